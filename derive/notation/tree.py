@@ -1,0 +1,207 @@
+"""Mathematics as it was written: nothing is reordered, merged or worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """`args` are the children. Each kind of node says what they mean."""
+
+    args: tuple[Node, ...] = field(default=(), kw_only=True)
+    span: Span = field(default=(0, 0), kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Node):
+    """An integer or a decimal, never negative. `digits` is its spelling."""
+
+    value: Fraction
+    digits: str = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Node):
+    """A symbol, spelled in ASCII: `eta`, `y_hat`, `w1`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constant(Node):
+    """`pi`, `e`, `oo`, `true` or `false`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Index(Node):
+    """A vector and one index, or a matrix and two, counted from 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Add(Node):
+    """Terms. A subtracted term is a `Negate`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Negate(Node):
+    """One operand."""
+
+
+@dataclass(frozen=True, slots=True)
+class Multiply(Node):
+    """Factors, taken from the left. Two vectors multiply to their dot product."""
+
+
+@dataclass(frozen=True, slots=True)
+class Divide(Node):
+    """Numerator and denominator."""
+
+
+@dataclass(frozen=True, slots=True)
+class Power(Node):
+    """Base and exponent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Node):
+    """The arguments of a row of `functions.FUNCTIONS`: `sqrt`, `abs`, `dot`, `norm` and so on."""
+
+    function: str
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Node):
+    """Items between `brackets`.
+
+    "()" and "[]" hold a vector, or a matrix's rows; "{}" a set; "(]" and "[)" an interval. ""
+    is a bare `2, 3`. Next to `in`, two items in "()" or "[]" are an interval too.
+    """
+
+    brackets: str = "()"
+
+
+@dataclass(frozen=True, slots=True)
+class Relation(Node):
+    """A chain of operands with `=`, `!=`, `<`, `<=`, `>`, `>=` or `in` between them."""
+
+    signs: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Logic(Node):
+    """Statements joined by `and` or `or`, or one under `not`."""
+
+    word: str
+
+
+@dataclass(frozen=True, slots=True)
+class Piecewise(Node):
+    """Value, condition, value, condition... The first that holds counts; `otherwise` is TRUE."""
+
+    @property
+    def pieces(self) -> list[tuple[Node, Node]]:
+        return list(zip(self.args[::2], self.args[1::2], strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Series(Node):
+    """A `sum` or `product`: the body, then the first and last values of `index`."""
+
+    index: str
+    operation: str = "sum"
+
+
+@dataclass(frozen=True, slots=True)
+class Derivative(Node):
+    """The body, and the `Name` or `Index` that varies. By a vector it is the gradient."""
+
+    order: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Limit(Node):
+    """The body, and the point that `variable` tends to, from the `side` "+", "-" or both ("")."""
+
+    variable: str
+    side: str = ""
+
+
+TRUE = Constant("true")
+FALSE = Constant("false")
+INFINITY = Constant("oo")
+
+
+def number(value: int | Fraction) -> Node:
+    """A rational in lowest terms, as a person would write it."""
+    if value < 0:
+        return Negate(args=(number(-value),))
+    if value.denominator > 1:
+        return Divide(args=(number(value.numerator), number(value.denominator)))
+    return Number(Fraction(value), str(value))
+
+
+def call(function: str, *args: Node) -> Call:
+    return Call(function, args=args)
+
+
+def relation(left: Node, sign: str, right: Node) -> Relation:
+    return Relation((sign,), args=(left, right))
+
+
+def joined(word: str, statements: list[Node]) -> Node:
+    """The `and` or the `or` of any number of statements."""
+    if not statements:
+        return TRUE if word == "and" else FALSE
+    return statements[0] if len(statements) == 1 else Logic(word, args=tuple(statements))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all beneath it, in reading order."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(node.args[::-1])
+
+
+def map_args(node: Node, change: Callable[[Node], Node]) -> Node:
+    return replace(node, args=tuple(map(change, node.args))) if node.args else node
+
+
+def _bound_name(node: Node) -> str | None:
+    """The name that is a dummy within the node's first child."""
+    if isinstance(node, Series):
+        return node.index
+    return node.variable if isinstance(node, Limit) else None
+
+
+def free_names(node: Node) -> list[str]:
+    """The symbols that the node depends on, in reading order."""
+    if isinstance(node, Name):
+        return [node.name]
+    bound = _bound_name(node)
+    names = (
+        name
+        for position, child in enumerate(node.args)
+        for name in free_names(child)
+        if position or name != bound
+    )
+    return list(dict.fromkeys(names))
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Put values in place of names, all at once, with nothing worked out."""
+    if isinstance(node, Name):
+        return values.get(node.name, node)
+    if (bound := _bound_name(node)) in values:
+        others = {name: value for name, value in values.items() if name != bound}
+        limits = (substitute(child, values) for child in node.args[1:])
+        return replace(node, args=(substitute(node.args[0], others), *limits))
+    return map_args(node, lambda child: substitute(child, values))
