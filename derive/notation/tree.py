@@ -133,6 +133,13 @@ class Limit(Node):
     side: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class At(Node):
+    """The body, and the value that `variable` takes once the body is worked out."""
+
+    variable: str
+
+
 TRUE = Constant("true")
 FALSE = Constant("false")
 INFINITY = Constant("oo")
@@ -171,6 +178,18 @@ def walk(node: Node) -> Iterator[Node]:
         stack.extend(node.args[::-1])
 
 
+def rational(node: Node) -> Fraction | None:
+    """The value of a node written as a number or a fraction, perhaps negative."""
+    match node:
+        case Number(value):
+            return value
+        case Negate(args=[operand]) if (inner := rational(operand)) is not None:
+            return -inner
+        case Divide(args=[top, Number(bottom)]) if bottom and not isinstance(top, Divide):
+            return None if (inner := rational(top)) is None else inner / bottom
+    return None
+
+
 def map_args(node: Node, change: Callable[[Node], Node]) -> Node:
     return replace(node, args=tuple(map(change, node.args))) if node.args else node
 
@@ -179,7 +198,7 @@ def _bound_name(node: Node) -> str | None:
     """The name that is a dummy within the node's first child."""
     if isinstance(node, Series):
         return node.index
-    return node.variable if isinstance(node, Limit) else None
+    return node.variable if isinstance(node, Limit | At) else None
 
 
 def free_names(node: Node) -> list[str]:
@@ -200,6 +219,11 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     """Put values in place of names, all at once, with nothing worked out."""
     if isinstance(node, Name):
         return values.get(node.name, node)
+    if isinstance(node, Derivative):
+        # A variable takes its value after the differentiation, not before.
+        for name in free_names(node.args[1]):
+            if name in values:
+                return substitute(At(name, args=(node, Name(name))), values)
     if (bound := _bound_name(node)) in values:
         others = {name: value for name, value in values.items() if name != bound}
         limits = (substitute(child, values) for child in node.args[1:])

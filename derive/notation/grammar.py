@@ -1,0 +1,302 @@
+"""The grammar of operators, from the loosest binding to the tightest. Atoms are in `atoms`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+from derive.notation.cursor import Cursor
+from derive.notation.errors import MAX_BRACKETS, NotationError, ambiguous
+from derive.notation.lexer import Token
+from derive.notation.scope import is_array, is_vector
+from derive.notation.shapes import is_transposed
+from derive.notation.tree import (
+    TRUE,
+    Add,
+    Call,
+    Constant,
+    Divide,
+    Index,
+    Logic,
+    Multiply,
+    Name,
+    Negate,
+    Node,
+    Number,
+    Piecewise,
+    Power,
+    Relation,
+    Series,
+    number,
+    rational,
+)
+
+SIGNS = ("=", "!=", "<", "<=", ">", ">=", "in")
+_ADDING = ("+", "-", "±", "∓")
+STARTS_A_FACTOR = {
+    *["number", "vulgar", "name", "constant", "function", "macro", "result", "∞", "piecewise"],
+    *["(", "[", "{", "|(", "⟨", "⌊", "⌈", "√", "∛", "frac", "binom", "cases", "matrix"],
+    *["Σ", "Π", "sum", "product", "diff", "d/d", "∇", "lim", "subs"],
+}
+_POSTFIX = {"^", "!", "'", "transpose", "index", "_", "[", ".dot", "°"}
+
+
+class Grammar(Cursor, ABC):
+    depth = 0
+    in_cases = False
+    in_angle = False
+
+    @abstractmethod
+    def atom(self) -> Node: ...
+
+    @abstractmethod
+    def indices(self, base: Node) -> list[Node]: ...
+
+    def expression(self) -> Node:
+        start = self.next.start
+        value = self.logic("or")
+        if self.next.kind != "if" or self.in_cases:
+            return value
+        pieces = [value]
+        while self.accept("if"):
+            pieces.append(self.logic("or"))
+            if self.next.kind in (",", ";") and self.more_pieces():
+                self.take()
+                self.accept("else", "otherwise")
+            elif not self.accept("else", "otherwise"):
+                break
+            pieces.append(self.logic("or"))
+        else:
+            self.accept("otherwise", "else")
+            pieces.append(TRUE)
+        return Piecewise(args=tuple(pieces), span=self.since(start))
+
+    def more_pieces(self) -> bool:
+        return any(token.kind in ("if", "otherwise", "else") for token in self.tokens[self.at :])
+
+    def logic(self, word: str) -> Node:
+        start = self.next.start
+        joiners = (word, "&") if word == "and" and not self.in_cases else (word,)
+        parts = [self.logic("and") if word == "or" else self.relation()]
+        while self.next.kind in joiners:
+            self.take()
+            parts.append(self.logic("and") if word == "or" else self.relation())
+        return Logic(word, args=tuple(parts), span=self.since(start)) if parts[1:] else parts[0]
+
+    def relation(self) -> Node:
+        start = self.next.start
+        if self.next.kind == "not":
+            self.descend(self.take())
+            denied = self.relation()
+            self.depth -= 1
+            return Logic("not", args=(denied,), span=self.since(start))
+        operands, signs = [self.union()], []
+        while self.next.kind in SIGNS:
+            signs.append(self.take().kind)
+            operands.append(self.union())
+        if not signs:
+            return operands[0]
+        return Relation(tuple(signs), args=tuple(operands), span=self.since(start))
+
+    def union(self) -> Node:
+        start = self.next.start
+        parts = [self.sum()]
+        while self.next.kind == "∪":
+            self.take()
+            parts.append(self.sum())
+        return Call("union", args=tuple(parts), span=self.since(start)) if parts[1:] else parts[0]
+
+    def sum(self) -> Node:
+        start = self.next.start
+        terms = [self.signed(self.product)]
+        while self.next.kind in _ADDING:
+            terms.append(self.signed(self.product))
+        return Add(args=tuple(terms), span=self.since(start)) if terms[1:] else terms[0]
+
+    def descend(self, token: Token) -> None:
+        self.depth += 1
+        if self.depth > MAX_BRACKETS:
+            raise NotationError(
+                f"This is nested more than {MAX_BRACKETS} deep. Simplify it.", token.span
+            )
+
+    def signed(self, operand: Callable[[], Node]) -> Node:
+        if self.next.kind not in _ADDING:
+            return operand()
+        sign = self.take()
+        self.descend(sign)
+        value = self.signed(operand)
+        self.depth -= 1
+        span = self.since(sign.start)
+        if sign.kind in "±∓":
+            return Call(sign.kind, args=(value,), span=span)
+        return Negate(args=(value,), span=span) if sign.kind == "-" else value
+
+    def starts_factor(self) -> bool:
+        return self.next.kind in STARTS_A_FACTOR or (self.next.kind == "<" and self.angle_ahead())
+
+    def angle_ahead(self) -> bool:
+        """Whether `<` opens `<w, x>`, with a whole vector on each side of the comma."""
+        sides = [False]
+        for token, after in pairwise(self.tokens[self.at + 1 :]):
+            if token.kind in SIGNS or token.kind in ("and", "or"):
+                return token.kind in (">", ">=") and sides == [True, True]
+            if token.kind == ",":
+                sides.append(False)
+            elif token.value in self.scope.arrays and after.kind not in ("index", "_", "[", ")|"):
+                sides[-1] = True
+        return False
+
+    def product(self) -> Node:
+        start = self.next.start
+        factors, marks = [self.power()], [""]
+        while True:
+            kind = self.next.kind
+            if kind == "/":
+                factors, marks = [self.quotient(self.joined(factors, marks, start), start)], [""]
+            elif kind in ("*", "·", "×"):
+                marks.append(self.take().kind)
+                factors.append(self.signed(self.power))
+            elif self.starts_factor():
+                marks.append("")
+                factors.append(self.beside(factors[-1]))
+            else:
+                return self.joined(factors, marks, start)
+
+    def beside(self, left: Node) -> Node:
+        """A factor with no sign before it. Numbers placed so are easily misread."""
+        before, first = self.last, self.next
+        right = self.power()
+        span = before.start, self.last.end
+        a, b = self.typed(*before.span), self.typed(*right.span)
+        if before.kind == "number" and first.kind == "number":
+            if first.value.startswith(".") and not first.spaced:
+                raise NotationError("A number has one decimal point. Remove the other.", span)
+            if self.next.kind == "/" and isinstance(left, Number):
+                b = self.typed(first.start, self.peek().end)
+                raise ambiguous(f"{a} + {b}", f"{a}*{b}", (before.start, self.peek().end))
+            if isinstance(left, Number | Negate | Divide) or not self.starts_factor():
+                raise ambiguous(a + b, f"{a}*{b}", span)
+        elif first.kind in ("frac", "vulgar") and isinstance(left, Number) and rational(right):
+            raise ambiguous(f"{a} + {b}", f"{a}*{b}", span)
+        elif first is self.last and first.kind == "number":
+            whole = self.typed(left.span[0], first.start)
+            if not first.spaced and not self.starts_factor():
+                raise ambiguous(f"{whole}^{b}", f"{whole}*{b}", first.span)
+        return right
+
+    def quotient(self, top: Node, start: int) -> Node:
+        plain_top = self.last.kind == "number" and rational(top) is not None
+        slash = self.take()
+        bottom = self.signed(self.power)
+        whole = Divide(args=(top, bottom), span=self.since(start))
+        if not self.starts_factor():
+            return whole
+        last, after = self.last, self.next
+        bracket = after.kind in ("(", "|(", "[", "{")
+        if isinstance(bottom, Number) and last.kind == "number":
+            clear = after.spaced or (plain_top and bracket)
+        else:
+            clear = after.spaced and last.kind in (")", ")|", "}") and not bracket
+        if clear:
+            return whole
+        place = self.at
+        following = self.power()
+        if isinstance(following, Series) or is_array(self.shape(following)):
+            self.at, self.next, self.last = place, after, last
+            return whole
+        a, b = self.typed(start, slash.start), self.typed(slash.end, last.end)
+        c = self.typed(after.start, self.last.end)
+        raise ambiguous(f"{a}/({b}*{c})", f"({a}/{b})*{c}", self.since(slash.start))
+
+    def joined(self, factors: list[Node], marks: list[str], start: int) -> Node:
+        if len(factors) > 1 and self.has_arrays:
+            factors = self.paired(factors, marks)
+        if len(factors) == 1:
+            return factors[0]
+        return Multiply(args=tuple(factors), span=self.since(start))
+
+    def paired(self, factors: list[Node], marks: list[str]) -> list[Node]:
+        """Group vectors into dot products: first after a T, then at a dot, then from the left."""
+        shapes = [self.shape(factor) for factor in factors]
+        vectors = [place for place, shape in enumerate(shapes) if is_vector(shape)]
+        pairs = [
+            (not is_transposed(factors[i]), marks[j] not in ("·", "×"), i, j)
+            for i, j in pairwise(vectors)
+            if is_transposed(factors[i]) or not is_transposed(factors[j])
+        ]
+        if not pairs:
+            return factors
+        column, _, i, j = min(pairs)
+        group, span = tuple(factors[i : j + 1]), (factors[i].span[0], factors[j].span[1])
+        pair: Node = Multiply(args=group, span=span)
+        if column and j == i + 1:
+            pair = Call("cross" if marks[j] == "×" else "dot", args=group, span=span)
+        return self.paired([*factors[:i], pair, *factors[j + 1 :]], marks[: i + 1] + marks[j + 1 :])
+
+    def power(self) -> Node:
+        first = self.next
+        self.descend(first)
+        node = self.atom()
+        while self.next.kind in _POSTFIX and (longer := self.postfix(node, first.start)):
+            node = replace(longer, span=self.since(first.start))
+        self.depth -= 1
+        return node
+
+    def postfix(self, node: Node, start: int) -> Node | None:
+        token = self.next
+        match token.kind:
+            case "^":
+                self.take()
+                return Power(args=(node, self.exponent(node, start)))
+            case "!":
+                if self.peek().kind == "!":
+                    raise NotationError("Type (n!)! for a factorial of a factorial.", token.span)
+                self.take()
+                return Call("factorial", args=(node,))
+            case "°" if self.in_angle:
+                self.take()
+                return Divide(args=(Multiply(args=(node, Constant("pi"))), number(180)))
+            case "°":
+                raise NotationError("Give an angle in radians, or leave the ° out.", token.span)
+            case ".dot":
+                self.take()
+                other = self.atom()
+                vectors = is_vector(self.shape(node)) and is_vector(self.shape(other))
+                return Call("dot", args=(node, other)) if vectors else Multiply(args=(node, other))
+        array = is_array(self.shape(node))
+        if token.kind in ("'", "transpose"):
+            self.take()
+            if not array and token.value == "T":
+                return Power(args=(node, Name("T", span=token.span)))
+            if not array and token.kind == "'":
+                raise NotationError("Work this derivative out, and type the result.", token.span)
+            return Call("transpose", args=(node,))
+        if token.kind == "[" and (token.spaced or not array or not isinstance(node, Name)):
+            return None
+        return Index(args=(node, *self.indices(node)))
+
+    def exponent(self, base: Node, start: int) -> Node:
+        first = self.next
+        if first.kind == "{" and self.peek().kind != "end":
+            value = self.atom()
+            return self.postfix(value, first.start) or value if self.next.kind == "^" else value
+        value = self.signed(self.power)
+        last, after = self.last, self.next
+        if after.spaced or last.kind not in ("number", "name", "constant"):
+            return value
+        fraction = after.kind == "/" and self.peek().kind == "number" and rational(value) in (1, -1)
+        fixed_base = isinstance(base, Constant | Number)
+        if last.kind == "number":
+            unclear = fixed_base and after.kind in ("name", "constant", "(")
+        else:
+            unclear = after.kind in ("name", "constant")
+        if not fraction and not unclear:
+            return value
+        if fraction:
+            self.take()
+        self.atom()
+        b, e = self.typed(start, first.start), self.typed(first.start, last.end)
+        rest = self.typed(after.start, self.last.end)
+        outside = f"({b}{e}){rest}" if fraction else f"({b}{e})*{rest}"
+        raise ambiguous(f"{b}({e}{rest})", outside, self.since(first.start))

@@ -1,0 +1,132 @@
+"""Reading a whole piece of text: labels, `±`, and commas between statements."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from derive.notation.alphabet import plain_letters
+from derive.notation.applications import Parser
+from derive.notation.errors import MAX_CHARACTERS, NotationError
+from derive.notation.functions import FUNCTIONS
+from derive.notation.scope import Scope, Shape
+from derive.notation.shapes import shape_of
+from derive.notation.tree import (
+    Call,
+    Listing,
+    Logic,
+    Negate,
+    Node,
+    Relation,
+    free_names,
+    map_args,
+    relation,
+    walk,
+)
+
+_WRAPPED = r"\\[a-zA-Z]+\s*\{(?:[^{}=]|\{[^{}=]*\})*\}"
+_SYMBOL = (
+    rf"(?:{_WRAPPED}|\\[a-zA-Z]+|[^\W\d][\w\u0302]*+)"
+    r"(?:_?\{(?:[^{}=]|\{[^{}=]*\})*\}|_\w+|\^\*|\*|\^\{?\([\w+]+\)\}?|['′’]|\[\d+\])*+"
+)
+_APPLIED = rf"{_SYMBOL}(?:\s*(?:\\left)?\([^()+*/^=]*\))?"
+_D = r"(?:[d∂]|\\partial\s*)(?:\^\{?\d\}?|²)?"
+_LABEL = re.compile(
+    rf"(?:\s|\$|\\[(\[])*+(?P<label>"
+    rf"{_D}(?:{_APPLIED})?\s*/\s*{_D}{_SYMBOL}(?:\^\d)?(?:\s*{_APPLIED})?"
+    rf"|\\d?frac\s*\{{(?:d|∂|\\partial|\\mathrm\{{d\}})(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}"
+    rf"\s*\{{(?:d|∂|\\partial|\\mathrm\{{d\}})(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}(?:\s*{_APPLIED})?"
+    rf"|(?:∇|\\nabla|grad\s)(?:_\{{(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}|_\w)?\s*{_APPLIED}"
+    rf"|(?:\\Delta\s*)?{_APPLIED}|(?:\|\||‖|\\\||\|){_SYMBOL}(?:\|\||‖|\\\||\|)"
+    r")?\s*(?::?=(?![=<>/])|≈|\\approx|←|\\leftarrow|\\gets)"
+)
+
+
+def drop_label(text: str, scope: Scope) -> str:
+    """The text with a leading `d =`, `σ'(z) =` or `dL/dw =` blanked, so that spans still hold."""
+    label = _LABEL.match(plain_letters(text[:120]))
+    if not label or re.match(
+        r"\\(?:d?frac\s*\{(?!d|∂|\\partial|\\mathrm)|sqrt)", label["label"] or ""
+    ):
+        return text
+    return " " * label.end() + text[label.end() :]
+
+
+def parse(text: str, scope: Scope) -> Node:
+    """The tree of a text, with its names and shapes checked."""
+    return parse_shaped(text, scope)[0]
+
+
+def parse_shaped(text: str, scope: Scope) -> tuple[Node, Shape]:
+    try:
+        if len(text) > MAX_CHARACTERS:
+            raise NotationError(f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
+        parser = Parser(text, scope)
+        node = parser.whole()
+        if isinstance(node, Listing) and not node.brackets:
+            node = _statements(node)
+        if "±" in parser.kinds or "∓" in parser.kinds:
+            node = _both_signs(node)
+        return node, shape_of(node, scope)
+    except NotationError as error:
+        error.text = text
+        raise
+    except RecursionError:
+        raise NotationError("This is too deeply nested. Simplify it.") from None
+
+
+@cache
+def meaning_of(function: str) -> Node:
+    """A function's definition in the table, as a tree in `u` and `v`."""
+    return parse(FUNCTIONS[function].meaning, Scope(open=True))
+
+
+def _statements(listed: Listing) -> Node:
+    """`x = 1, y = 2` means and. `x = 2, x = 3` and `x = 2, 3` mean or."""
+    first = listed.args[0]
+    if not isinstance(first, Relation | Logic):
+        return listed
+    subject = first.args[0]
+    parts = list(listed.args)
+    if isinstance(first, Relation) and first.signs in (("=",), ("!=",)):
+        sign = first.signs[0]
+        parts = [
+            p if isinstance(p, Relation | Logic) else relation(subject, sign, p) for p in parts
+        ]
+        alike = all(isinstance(p, Relation) and p.signs == (sign,) for p in parts)
+        if alike and all(p.args[0] == subject and not free_names(p.args[1]) for p in parts):
+            return Logic("or" if sign == "=" else "and", args=tuple(parts), span=listed.span)
+    alone = [names[0] for part in parts if len(names := free_names(part)) == 1]
+    if len(set(alone)) < len(alone) or any(isinstance(part, Logic) for part in parts):
+        raise NotationError(
+            "A comma here could mean and, or it could mean or. Type the word.", listed.span
+        )
+    return Logic("and", args=tuple(parts), span=listed.span)
+
+
+def _both_signs(node: Node) -> Node:
+    """`x = ±2` is two equations, and `±2` alone or in a set is two items."""
+    if isinstance(node, Logic) or (isinstance(node, Relation) and node.signs == ("in",)):
+        return map_args(node, _both_signs)
+    if isinstance(node, Listing) and node.brackets in ("", "{}"):
+        return replace(node, args=tuple(each for item in node.args for each in _choices(item)))
+    choices = _choices(node)
+    if len(choices) == 1:
+        return node
+    if not isinstance(node, Relation):
+        return Listing("", args=choices, span=node.span)
+    if node.signs not in (("=",), ("!=",)):
+        raise NotationError("± is unclear in an inequality. Write both parts out.", node.span)
+    return Logic("or" if node.signs == ("=",) else "and", args=choices, span=node.span)
+
+
+def _choices(node: Node) -> tuple[Node, ...]:
+    def choose(part: Node, plus: str) -> Node:
+        if isinstance(part, Call) and part.function in "±∓":
+            inside = choose(part.args[0], plus)
+            return inside if part.function == plus else Negate(args=(inside,), span=part.span)
+        return map_args(part, lambda child: choose(child, plus))
+
+    signs = [part for part in walk(node) if isinstance(part, Call) and part.function in "±∓"]
+    if sum(sign.function == "±" for sign in signs) > 1:
+        raise NotationError("Two ± signs are unclear. Write each case out.", signs[1].span)
+    return (choose(node, "±"), choose(node, "∓")) if signs else (node,)
