@@ -1,0 +1,190 @@
+"""Fitting a formula to a line. Widths are in ems, and err on the wide side of Computer Modern."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from derive.markup.formula.boxes import (
+    EMPTY,
+    FRACTIONS,
+    OPERATORS,
+    Box,
+    atom,
+    group,
+    is_operand,
+    items_of,
+    nucleus,
+)
+from derive.markup.symbols import CHARACTERS, COMMANDS
+
+_NARROW, _WIDE = "ijlftr.,;:!'|()[] ", "mwMW"
+_FIXED = {"binary": 1.25, "relation": 1.36, "punctuation": 0.46, "symbol": 0.8}
+
+
+def text_width(plain: str) -> float:
+    """A character that TeX lacks is printed as its code point, which is long."""
+    return sum(
+        0.37 if c in _NARROW else 0.95 if c in _WIDE else 0.78 if c.isupper() else 0.53
+        if c < "\u0400" else 0.9 if c in CHARACTERS or c < "\u2200" and not c.isalpha() else 4.8
+        for c in plain
+    )  # fmt: skip
+
+
+def is_tall(box: Box) -> bool:
+    if box.kind in ("grid", "big") or box.text in (*FRACTIONS, "binom"):
+        return True
+    return any(map(is_tall, box.parts[:1] if box.kind == "script" else box.parts))
+
+
+def width(box: Box) -> float:
+    parts = [width(part) for part in box.parts]
+    match box.kind:
+        case "group":
+            return sum(parts)
+        case "fence":
+            tall = 0.65 * is_tall(box.parts[1])
+            return sum(parts) + (0.3 + tall if box.tex else 0)
+        case "script":
+            scripts = 0.76 * max(parts[1:]) + 0.05
+            stacked = box.parts[0].kind == "big" and box.parts[0].text not in "∫∬∮"
+            return max(parts[0], scripts + 0.3) if stacked else parts[0] + scripts
+        case "command":
+            if box.text == "sqrt":
+                return 1.0 + parts[0] + parts[1] / 2
+            extra = {"binom": 1.5, "boxed": 0.8, "mathbf": 0.08, "boldsymbol": 0.1}
+            return max(parts) + extra.get(box.text, 0.25 * (box.text in FRACTIONS))
+        case "grid":
+            columns = range(max(len(row.parts) for row in box.parts))
+            cells = [[width(cell) for cell in row.parts] for row in box.parts]
+            return 1 + sum(1 + max(sum(row[c : c + 1]) for row in cells) for c in columns)
+        case "row":
+            return 0
+        case "open" | "close":
+            return (0.5 if box.text in "‖{}" else 0.39) + 0.4 * box.tex.lower().startswith(r"\big")
+        case "function" | "big":
+            return max(text_width(box.text), 1.45 * (box.kind == "big")) + 0.3
+        case "space":
+            return 0.5 * len(box.text)
+        case "letter":
+            return text_width(box.text) + 0.07
+    return (
+        _FIXED.get(box.kind, 0) + (box.text in "⟹⟸⟺⟶⟵")
+        if box.kind in _FIXED
+        else text_width(box.text)
+    )
+
+
+class Piece(NamedTuple):
+    """A box that is not broken, and how unwelcome a break is before it."""
+
+    box: Box
+    cost: float
+
+
+def pieces(box: Box, limit: float, depth: int = 0) -> Iterator[Piece]:
+    """Whatever is wider than `limit` is opened up: a fraction, for one, is set with a slash."""
+    before = None
+    for item in items_of(box):
+        if item.kind in ("relation", "binary") and before and is_operand(before):
+            cost = 0 if item.kind == "relation" else 0.5 if item.text in "+-±" else 1.5
+        elif before and before.kind == "punctuation":
+            cost = 0.5
+        else:
+            cost = 2.5 if before and is_operand(before) and item.kind != "punctuation" else 50
+            cost += 4 * (nucleus(item).kind == "fence" and bool(before) and before.kind != "fence")
+        inner = (
+            _opened(item, limit, depth, len(items_of(box)) == 1) if width(item) > limit else None
+        )
+        first, *rest = inner or [Piece(item, 0)]
+        yield Piece(first.box, depth + cost)
+        yield from rest
+        before = item
+
+
+def _opened(box: Box, limit: float, depth: int, alone: bool) -> list[Piece]:
+    def fenced(inner: Box, marks: tuple[Box, ...] = ()) -> list[Piece]:
+        opening, closing = marks or (atom(CHARACTERS["("]), atom(CHARACTERS[")"]))
+        size = "bigg" if is_tall(inner) else "big"
+        start, end = (
+            mark
+            if "big" in mark.tex.lower()
+            else mark._replace(tex=f"\\{size}{side}{mark.tex or '.'}")
+            for mark, side in ((opening, "l"), (closing, "r"))
+        )
+        inside = list(pieces(inner, limit, depth + 2))
+        inside[:1] = [piece._replace(cost=99) for piece in inside[:1]]
+        return [Piece(start, depth + 50), *inside, Piece(end, 99)]
+
+    def raised(run: list[Piece], below: Box, above: Box) -> list[Piece]:
+        return [*run[:-1], Piece(Box("script", parts=(run[-1].box, below, above)), run[-1].cost)]
+
+    match box.kind, box.text, box.parts:
+        case "group", _, _:
+            return list(pieces(box, limit, depth))
+        case "fence", _, (opening, inner, closing):
+            return fenced(inner, (opening, closing))
+        case "script", _, (base, below, above) if width(above) > limit / 2:
+            if base.text == "e" and below == EMPTY:
+                return [Piece(atom(COMMANDS["exp"]), 0), *fenced(above)]
+            caret = Piece(Box("symbol", r"\text{\^{}}", "^", "^"), depth + 3)
+            return [
+                *pieces(Box("script", parts=(base, below, EMPTY)), limit, depth),
+                caret,
+                *fenced(above),
+            ]
+        case "script", _, (base, below, above) if width(base) > limit / 2:
+            return raised(_opened(base, limit, depth, False) or [Piece(base, 0)], below, above)
+        case "command", "sqrt", (inner, index):
+            degree = Box("number", "2", "2", "2") if index == EMPTY else index
+            if len(items_of(degree)) > 1:
+                degree = Box("fence", parts=(atom(CHARACTERS["("]), degree, atom(CHARACTERS[")"])))
+            power = group([Box("number", "1", "1", "1"), atom(CHARACTERS["/"]), degree])
+            return raised(fenced(inner), EMPTY, power)
+        case "command", name, (top, bottom) if name in FRACTIONS:
+            slash = Box("binary", r"\mathbin{\big/}", "/", "/")
+            sides = (
+                Box("fence", "stretch", parts=(atom(CHARACTERS["("]), side, atom(CHARACTERS[")"])))
+                if len(items_of(side)) > 1 or side.text in FRACTIONS
+                else side
+                for side in (top, bottom)
+            )
+            quotient = group([next(sides), slash, next(sides)])
+            return list(pieces(quotient, limit, depth + 1)) if alone else fenced(quotient)
+        case "command", "boxed" | "underline", (inner,):
+            return fenced(inner)
+        case ("words" | "number" | "function") as kind, text, _:
+            size = max(1, int(len(text) * limit / 3 / width(box)))
+            chunks = (text[start : start + size] for start in range(0, len(text), size))
+            return [
+                Piece(Box("number" if kind == "number" else "words", c, c, c), 9) for c in chunks
+            ]
+    return []
+
+
+def lines(box: Box, limit: float) -> list[Box]:
+    """The formula in lines of at most `limit`. Only a matrix can be left wider."""
+    if width(box) <= limit:
+        return [box]
+    run = list(pieces(box, limit - 1.5))
+    broken, start = [], 0
+    while True:
+        used, end, best = 0.0, start, (float("inf"), start + 1)
+        while end < len(run) and (used := used + width(run[end].box)) <= limit:
+            end += 1
+            if end < len(run) and (cost := run[end].cost + 3 * (1 - used / limit) ** 2) <= best[0]:
+                best = (cost, end)
+        stop = len(run) if end == len(run) else best[1]
+        broken.append([piece.box for piece in run[start:stop]])
+        if stop == len(run):
+            return [
+                group(_continued(line, before))
+                for before, line in zip([[], *broken], broken, strict=False)
+            ]
+        start = stop
+
+
+def _continued(line: list[Box], before: list[Box]) -> list[Box]:
+    """A product that is broken shows its sign."""
+    implied = before and is_operand(before[-1]) and line[0].kind not in (*OPERATORS, "close")
+    split = before and before[-1].kind == line[0].kind and line[0].kind in ("words", "number")
+    applied = line[0].text == "^" or line[0].kind == "words"
+    return [atom(COMMANDS["cdot"]), *line] if implied and not split and not applied else line

@@ -1,0 +1,302 @@
+"""Documents as LaTeX."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.markup import prose
+from derive.markup.document import (
+    AnswerSpace,
+    Block,
+    Chain,
+    Document,
+    Heading,
+    Items,
+    Line,
+    PageBreak,
+    Paragraph,
+    Table,
+    Together,
+    Verbatim,
+)
+from derive.markup.figure.tikz import picture
+from derive.markup.formula import breaking
+from derive.markup.formula.boxes import EMPTY, Box, group, items_of, readable
+from derive.markup.formula.breaking import text_width, width
+from derive.markup.formula.tex import escaped, joined, tex
+from derive.markup.terminal import shared_out
+
+# Line widths in ems: our own page's, and that of LaTeX's article, where a fragment may be pasted.
+PAGE, NARROW_PAGE = 41.0, 32.0
+# TeX reads a line of at most 200,000 bytes, and a page's worth of working at a time.
+_ROWS_AT_ONCE = 60
+
+_PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
+\usepackage[margin=25mm]{geometry}
+\usepackage{%s}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6\baselineskip plus 2pt}
+\setlength{\mathindent}{1em}
+\setlength{\emergencystretch}{3em}
+\tolerance=9999
+\raggedbottom
+\allowdisplaybreaks
+"""
+_FOOTER = r"""\newcommand{\footer}{}
+\makeatletter
+\renewcommand{\@oddfoot}{\small\footer\hfil\thepage}
+\makeatother
+"""
+# A minipage would run off the page if it were the taller, so it is measured first.
+_TOGETHER = r"""\newenvironment{together}{\par\setbox0=\vbox\bgroup}{\par\egroup
+  \ifdim\ht0<0.9\textheight \vskip\parskip\box0 \else \unvbox0 \fi\medskip}
+"""
+
+
+def document_latex(document: Document, fragment: bool) -> str:
+    setter = Typesetter(NARROW_PAGE if fragment else PAGE, fragment)
+    title, subtitle = setter.inline(document.title), setter.inline(document.subtitle)
+    if fragment:
+        top = [rf"\section*{{{title}}}" * bool(title), subtitle]
+    else:
+        top = [rf"{{\raggedright\LARGE\bfseries\boldmath {title}\par}}" * bool(title), subtitle]
+    blocks = list(document.blocks)
+    if blocks and isinstance(blocks[0], PageBreak):
+        top.insert(0, setter.block(blocks.pop(0)))
+    body = "\n\n".join(filter(None, [*top, setter.stacked(blocks)]))
+    packages = ", ".join(["amsmath", "amssymb", *sorted(setter.packages)])
+    if fragment:
+        return f"% Needs \\usepackage{{{packages}}}\n{body}\n"
+    extras = _FOOTER * (r"\footer" in body) + _TOGETHER * ("{together}" in body)
+    empty = r"\null" * (not body)
+    return (
+        f"{_PREAMBLE % packages}{extras}\\begin{{document}}\n\n{body}{empty}\n\n\\end{{document}}\n"
+    )
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    """`room` is the width of the line in ems. `packages` collects what the output needs."""
+
+    room: float = NARROW_PAGE
+    fragment: bool = True
+    packages: set[str] = field(default_factory=set)
+
+    def within(self, room: float) -> "Typesetter":
+        return replace(self, room=max(room, 3))
+
+    def stacked(self, blocks: Sequence[Block]) -> str:
+        text = ""
+        for before, block in zip([None, *blocks], blocks, strict=False):
+            # A display belongs to the paragraph that leads up to it.
+            runs_on = isinstance(block, Chain) and isinstance(before, Paragraph)
+            text += ("\n" if runs_on else "\n\n") + self.block(block)
+        return text.strip()
+
+    def block(self, block: Block) -> str:
+        match block:
+            case prose.Prose(text):
+                return self.inline(text, displays=True)
+            case Paragraph(text):
+                return self.stacked(prose.blocks(text))
+            case Heading(text, level):
+                name = "sub" * min(level - 1 + self.fragment, 2) + "section"
+                return rf"\{name}*{{\raggedright\boldmath {self.inline(text)}}}"
+            case Verbatim(text):
+                rows = (self.code(row).replace(" ", r"\ ") for row in text.split("\n"))
+                return "{\\raggedright\n" + "\\\\\n".join(rf"\mbox{{}}{r}" for r in rows) + "\\par}"
+            case Chain(lines):
+                runs = (
+                    lines[at : at + _ROWS_AT_ONCE] for at in range(0, len(lines), _ROWS_AT_ONCE)
+                )
+                return "\n".join(map(self.chain, runs))
+            case Table():
+                return self.table(block)
+            case Items():
+                return self.items(block)
+            case AnswerSpace(count, label):
+                rule = r"\par\nopagebreak\noindent\rule{0pt}{1.6em}%s\dotfill"
+                labels = [self.inline(label) + "~" * bool(label), *[""] * (count - 1)]
+                return "\n".join(rule % ("{}" + text) for text in labels)
+            case PageBreak(footer):
+                if self.fragment or not footer:
+                    return r"\clearpage"
+                return rf"\clearpage\setcounter{{page}}{{1}}\gdef\footer{{{escaped(footer[:70])}}}"
+            case Together(blocks):
+                body = self.stacked(blocks)
+                if self.fragment or "{longtable}" in body:
+                    return body
+                return f"\\begin{{together}}\n{body}\n\\end{{together}}"
+        self.packages.add("tikz")
+        return picture(block, self.inline, self.room)
+
+    def inline(self, markdown: str, displays: bool = False) -> str:
+        runs = []
+        for span in prose.spans(markdown):
+            if span.kind == "display" and displays:
+                runs.append(f"\n{self.display(readable(span.content))}\n")
+                continue
+            if span.kind in ("math", "display"):
+                text = self.formula(readable(span.content))
+            elif span.kind == "code":
+                text = self.code(span.content)
+            else:
+                text = r"\leavevmode\newline " if span.kind == "break" else self.words(span.content)
+            text = rf"\emph{{{text}}}" if span.italic else text
+            runs.append(rf"\textbf{{{text}}}" if span.bold else text)
+        text = re.sub(r" *\n\s*", "\n", "".join(runs)).strip()
+        return re.sub(r"(.{2000}.*?(?<!\\)) ", "\\1\n", text)
+
+    def words(self, plain: str, typewriter: bool = False) -> str:
+        """A word too long for a line may be broken anywhere."""
+
+        def word(text: str) -> str:
+            if text_width(text) <= min(self.room / 2, 12):
+                return escaped(text, typewriter)
+            chunks = re.findall(r"[ -~]{1,4}|.[\u0300-\u036f]*", text)
+            return r"\hspace{0pt plus 1pt}".join(escaped(chunk, typewriter) for chunk in chunks)
+
+        return " ".join(map(word, plain.split(" ")))
+
+    def code(self, plain: str) -> str:
+        return rf"\texttt{{{self.words(plain, typewriter=True)}}}"
+
+    def formula(self, box: Box) -> str:
+        if width(box) <= self.room / 3:
+            return f"${tex(box) or '{}'}$"
+        run = [piece.box for piece in breaking.pieces(box, self.room * 0.6)]
+        return "$" + r" \allowbreak ".join(self.shrunk(part, self.room) for part in run) + "$"
+
+    def shrunk(self, box: Box, room: float) -> str:
+        """The last resort, for a matrix that is wider than the page."""
+        if width(box) <= room:
+            return tex(box)
+        self.packages.add("graphicx")
+        return rf"\scalebox{{{room / width(box):.3f}}}{{$\displaystyle {tex(box)}$}}"
+
+    def display(self, box: Box) -> str:
+        if box.kind == "grid" and box.text == "aligned":
+            halves = [(row.parts[0], group([*row.parts[1:]])) for row in box.parts]
+            return self.chain([_line(left, right) for left, right in halves])
+        if width(box) <= self.room - 1:
+            return rf"\[ {tex(box)} \]"
+        return self.chain([Line("", "", tex(box))])
+
+    def chain(self, lines: Sequence[Line]) -> str:
+        """Reasons are tags, so amsmath moves one down a line if its formula is too long."""
+        parts = [[readable(p) for p in (n.lead, n.left, n.sign, n.right)] for n in lines]
+        led = any(lead != EMPTY for lead, *_ in parts)
+        room = self.room - 2 - led * 3.6
+        notes = [self.within(self.room * 0.3).note(line) for line in lines]
+        sides = [(width(left), width(sign) + width(right)) for _, left, sign, right in parts]
+        longest = max(right for _, right in sides)
+        allowed = max(min(room * (0.68 if any(notes) else 1) - longest, room / 2), room / 5)
+        left_width = max((left for left, _ in sides if left <= allowed), default=0)
+        rows = []
+        for (lead, left, sign, right), note in zip(parts, notes, strict=True):
+            start = rf"&{tex(lead)}\quad & " if lead != EMPTY else "&& " * led
+            cells = []
+            if width(left) > left_width:
+                pull = rf"\hspace{{-{left_width * 0.8:.1f}em}}" * (left_width > 0)
+                cells = [f"&{pull}{row}" for row in self.broken(left, room - left_width * 0.2)]
+                left = EMPTY
+            whole = group([*items_of(sign), *items_of(right)])
+            first, *rest = self.broken(whole, room - left_width)
+            cells += [joined([tex(left), f"&{first}"]), *(f"&{row}" for row in rest)]
+            cells = ["{}" * cell.startswith(("[", "*")) + cell for cell in cells]
+            rows.append(start + (" \\\\*\n  " + "&& " * led).join(cells) + note)
+        name = "alignat*}{2" if led else "align*"
+        body = " \\\\\n  ".join(rows)
+        return f"\\begin{{{name}}}\n  {body}\n\\end{{{name.split('}')[0]}}}"
+
+    def broken(self, box: Box, room: float) -> list[str]:
+        first, *rest = (
+            breaking.lines(box, room) if width(box) <= room else breaking.lines(box, room - 2)
+        )
+        shown = [self.shrunk(first, room)]
+        return shown + [rf"\qquad {{}} {self.shrunk(row, room - 2)}" for row in rest]
+
+    def note(self, line: Line) -> str:
+        evidence = rf"\textit{{{escaped(f'[{line.evidence}]')}}}" * bool(line.evidence)
+        text = joined([self.inline(line.reason), evidence])
+        box = rf"\parbox[t]{{0.3\linewidth}}{{\footnotesize\raggedright {text}\strut}}"
+        return f"\n    \\tag*{{{box}}}" if text else ""
+
+    def items(self, items: Items) -> str:
+        inner, rows = self.within(self.room - 3.5), []
+        for label, item in items.labelled():
+            mark = r"$\square$~" * (items.marker == "box") + (label or r"$\bullet$")
+            body = inner.stacked(item.blocks if isinstance(item, Together) else [item])
+            rows.append(rf"\item[{mark}] \leavevmode {body}")
+        shape = r"\leftmargin=3em \labelwidth=2.5em \topsep=0pt \itemsep=0pt \parsep=3pt"
+        return "\n".join([rf"\begin{{list}}{{}}{{{shape}}}", *rows, r"\end{list}"]) if rows else ""
+
+    def table(self, table: Table) -> str:
+        grid, sides = table.grid, table.alignments
+        if not sides:
+            return ""
+        self.packages.add("booktabs")
+        # In tenths of an em, since widths are shared out as whole numbers.
+        natural = [
+            int(10 * max(map(_cell_width, column))) + 2 for column in zip(*grid, strict=True)
+        ]
+        gap = 1.1 if len(sides) < 8 else 0.5
+        widths = shared_out(natural, int(10 * (self.room - gap * len(sides))))
+        squeezed = any(
+            given < min(wanted, 45) for given, wanted in zip(widths, natural, strict=True)
+        )
+        if squeezed and len(sides) > 2:
+            return "\n\n".join(map(self.table, _halves(table)))
+        ragged = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+        columns = "".join(
+            side if given == wanted else rf">{{{ragged[side]}\arraybackslash}}p{{{given / 10}em}}"
+            for side, given, wanted in zip(sides, widths, natural, strict=True)
+        )
+        self.packages.update(["array"] if widths != natural else [])
+        setters = [
+            self.within(given / 10 if given < wanted else 3 * self.room)
+            for given, wanted in zip(widths, natural, strict=True)
+        ]
+        header, *rows = (
+            " & ".join(setter.inline(cell) for setter, cell in zip(setters, row, strict=True))
+            for row in grid
+        )
+        top = [r"\toprule", *([rf"{{}}{header} \\", r"\midrule"] if any(grid[0]) else [])]
+        body = ["{}" * row.startswith("*") + rf"{row} \\" for row in rows]
+        caption = [self.inline(table.caption) + r"\par\nopagebreak"] * bool(table.caption)
+        spacing = rf"\setlength{{\tabcolsep}}{{{gap / 2}em}}\renewcommand{{\arraystretch}}{{1.2}}"
+        if len(rows) <= 12 and widths == natural:
+            start, end = rf"\noindent\begin{{tabular}}{{{columns}}}", r"\end{tabular}\par\medskip}"
+        else:
+            self.packages.add("longtable")
+            start, end = rf"\begin{{longtable}}[l]{{{columns}}}", r"\end{longtable}}"
+            top.append(r"\endhead")
+        return "\n".join([*caption, "{" + spacing, start, *top, *body, r"\bottomrule", end])
+
+
+def _line(left: Box, right: Box) -> Line:
+    return Line(tex(left), "", tex(right))
+
+
+def _cell_width(markdown: str) -> float:
+    return sum(
+        width(readable(span.content))
+        if span.kind in ("math", "display")
+        else max(
+            text_width(span.content) * (1.15 if span.bold else 1),
+            0.53 * len(span.content) * (span.kind == "code"),
+        )
+        for span in prose.spans(markdown)
+    )
+
+
+def _halves(table: Table) -> list[Table]:
+    """Too many columns for a page make two tables, which both keep the first column."""
+    count = len(table.alignments)
+    middle = (count + 1) // 2
+    tables = []
+    for kept in ([*range(middle)], [0, *range(middle, count)]):
+        header, *rows = ([row[column] for column in kept] for row in table.grid)
+        sides = "".join(table.alignments[column] for column in kept)
+        tables.append(Table(header, rows, sides, table.caption * (not tables)))
+    return tables
