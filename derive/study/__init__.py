@@ -1,0 +1,1 @@
+"""A learner's sessions, their schedule, and the record of both."""
