@@ -36,7 +36,8 @@ def find_separator(lines: Sequence[str]) -> str:
     """
     if declared := re.fullmatch(r'"?sep=([,;:| \t])"?', lines[0].rstrip("\n"), re.IGNORECASE):
         return declared[1]
-    sample = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    filled = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    sample = [line for line in filled if not line.startswith("#")] or filled
 
     def fit(separator: str) -> float:
         rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
@@ -59,7 +60,8 @@ def delimited_rows(path: Path, lines: Iterable[str], separator: str) -> Iterator
             cells = list(map(str.strip, raw))
             if "'" in (whole := "".join(cells)):
                 cells = list(map(_unguarded, cells))
-            if whole and not (line == 1 and whole.lower().startswith("sep=")):
+            declaration = line == 1 and whole.lower().startswith("sep=")
+            if whole and not declaration and not (separator == " " and whole.startswith("#")):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error:

@@ -10,10 +10,7 @@ _MINUS_SIGNS = "−–"
 # `1.234` is a little over one in Leeds, and over a thousand in Leipzig.
 TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
 # A mark that cannot be grouping thousands.
-_DECIMAL = re.compile(
-    r"([.,])(?:(?!\d{3}(?![\deE]))|(?<!\d.)|(?<=(?<!\d)0.)|(?<=\d{4}.)|(?<=\D\d{3}.)(?<=[.,].{4})"
-    r"(?<!\1.{4}))"
-)
+_DECIMAL = re.compile(r"(?<![\d.,])(?:0|\d{4,})?[.,]|[.,](?!\d{3}(?![\deE]))")
 
 
 @dataclass(frozen=True)
@@ -49,8 +46,8 @@ def _numbers(mark: str, grouper: str) -> re.Pattern[str]:
 
 def decimal_mark(text: str) -> str | None:
     """The first point or comma in the text that can only be a decimal mark."""
-    found = _DECIMAL.search(text)
-    return found[1] if found else None
+    found = _DECIMAL.search(text) if "." in text or "," in text else None
+    return found[0][-1] if found else None
 
 
 def plain_number(text: str) -> str | None:
