@@ -1,0 +1,261 @@
+"""A blackboard that refuses to be written on with anything false."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from derive.checking import Verdict
+from derive.errors import InputError
+from derive.markup import Block, Heading, Paragraph, math
+from derive.notation import (
+    FALSE,
+    STATEMENT,
+    Domain,
+    Node,
+    Scope,
+    joined,
+    parse,
+    relation,
+    shape_of,
+    substitute,
+    to_plain,
+)
+from derive.notation.tree import Logic, Name, Relation
+from derive.steps.derivation import Derivation
+from derive.steps.evidence import Context, explained, follows
+from derive.steps.numeric import approximately
+from derive.steps.step import Evidence, Link, Step
+from derive.steps.textbook import typeset
+
+Formula = str | Node
+
+_QUOTED = re.compile(r"(?<!\\)`([^`]+)`")
+
+
+class StepError(InputError):
+    """A line that is false, or that could not be decided. `index` counts steps from 0."""
+
+    def __init__(self, statement: Node, verdict: Verdict, index: int) -> None:
+        fault = "does not follow" if verdict.status == "incorrect" else "could not be checked"
+        super().__init__(f"{to_plain(statement)} {fault}. {verdict.message}")
+        self.verdict = verdict
+        self.index = index
+
+
+class Board:
+    """Each line is checked as it is written. In prose, notation goes between backticks."""
+
+    def __init__(self, scope: Scope, assume: Sequence[Formula] = ()) -> None:
+        self.context = Context.of(replace(scope, author=True), assume)
+        self.parts: list[Step | Block] = []
+        self.last: Node = FALSE
+        self.answer: Node | None = None
+        self._chained = False
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.scope
+
+    def read(self, formula: Formula) -> Node:
+        return parse(formula, self.scope) if isinstance(formula, str) else formula
+
+    def approximately(self, node: Node, values: Mapping[str, Node]) -> float:
+        return approximately(substitute(node, values), self.scope)
+
+    # Prose
+
+    def prose(self, text: str) -> str:
+        return _QUOTED.sub(lambda quoted: math(self._quoted_latex(quoted[1])), text)
+
+    def _quoted_latex(self, text: str) -> str:
+        return typeset(self.read(text), self.scope)
+
+    def add(self, block: Block) -> None:
+        self.parts.append(block)
+
+    def heading(self, text: str) -> None:
+        self.add(Heading(self.prose(text)))
+
+    def say(self, text: str) -> None:
+        """Sentences in a row make one paragraph."""
+        text = self.prose(text)
+        if self.parts and isinstance(above := self.parts[-1], Paragraph):
+            self.parts[-1] = Paragraph(f"{above.text} {text}")
+        else:
+            self.add(Paragraph(text))
+
+    def _statements_in(self, text: str) -> list[Node]:
+        quoted = map(self.read, _QUOTED.findall(text))
+        return [node for node in quoted if isinstance(node, Relation | Logic)]
+
+    def suppose(self, text: str) -> None:
+        """Say it, and assume exactly the statements in it."""
+        for statement in self._statements_in(text):
+            self.assume(statement)
+        self.say(text)
+
+    def let(self, text: str) -> None:
+        """Say it, and take each `name = value` in it as a definition."""
+        for quoted in _QUOTED.findall(text):
+            name, equals, value = quoted.partition(" = ")
+            if equals:
+                self._name(name, self.read(value))
+        self.say(text)
+
+    def recall(self, text: str) -> None:
+        """Say it, once the statements in it are checked."""
+        for statement in self._statements_in(text):
+            self._require(statement, self.context.check(statement))
+        self.say(text)
+
+    def refute(self, text: str) -> None:
+        """Say it, once the statements in it are shown to contradict each other."""
+        together = joined("and", self._statements_in(text))
+        self._require(together, self.context.implies(together, FALSE))
+        self.say(text)
+
+    # What is known
+
+    def declare(self, **symbols: str | Domain) -> None:
+        kept = {name: v for name, v in self.context.definitions.items() if name not in symbols}
+        self.context = replace(self.context, scope=self.scope.declare(symbols), definitions=kept)
+
+    def assume(self, statement: Formula) -> None:
+        assumptions = (*self.context.assumptions, self.read(statement))
+        self.context = replace(self.context, assumptions=assumptions)
+
+    def _name(self, name: str, value: Node) -> None:
+        self.declare(**{name: Domain(shape_of(value, self.scope))})
+        self.context = replace(self.context, definitions={**self.context.definitions, name: value})
+
+    def define(self, name: str, value: Formula, reason: str) -> None:
+        self._name(name, node := self.read(value))
+        self._write(relation(Name(name), "=", node), reason, "definition")
+
+    def keep(self) -> None:
+        """Take the last line, which gives a name's value, as that name's definition."""
+        self._name(to_plain(self.last.args[0]), self.last.args[1])
+
+    @contextmanager
+    def case(self, supposing: str = "", **symbols: str) -> Iterator[None]:
+        """What is declared, assumed or defined within is forgotten afterwards.
+
+        `supposing` is a sentence for `suppose`, or a bare statement to assume in silence.
+        """
+        outer = self.context
+        self.declare(**symbols)
+        if supposing:
+            (self.suppose if _QUOTED.search(supposing) else self.assume)(supposing)
+        yield
+        self.context = outer
+
+    @contextmanager
+    def section(self, title: str, **symbols: str) -> Iterator[None]:
+        self.heading(title)
+        with self.case(**symbols):
+            yield
+
+    # Lines
+
+    def start(self, formula: Formula) -> None:
+        self.last, self._chained = self.read(formula), False
+
+    def then(self, sign: str, formula: Formula, reason: str) -> None:
+        statement = relation(self.last, sign, right := self.read(formula))
+        evidence = self._require(statement, self.context.check(statement))
+        self._write(statement, reason, evidence, "chain" if self._chained else "")
+        self.last, self._chained = right, True
+
+    def equals(self, formula: Formula, reason: str) -> None:
+        self.then("=", formula, reason)
+
+    def state(self, formula: Formula, reason: str) -> None:
+        statement = self.read(formula)
+        self._write(statement, reason, self._require(statement, self.context.check(statement)))
+        self.start(statement.args[-1] if isinstance(statement, Relation) else statement)
+
+    def cite(self, formula: Formula, reason: str) -> None:
+        """A named theorem. It is tested like any line, but not claimed as proved."""
+        statement = self.read(formula)
+        self._require(statement, self.context.check(statement))
+        self._write(statement, reason, "cited")
+
+    def iff(self, formula: Formula, reason: str) -> None:
+        statement = self.read(formula)
+        self._infer("<=>", statement, reason, self.context.same(self.last, statement))
+
+    def implies(self, formula: Formula, reason: str) -> None:
+        statement = self.read(formula)
+        self._infer("=>", statement, reason, self.context.implies(self.last, statement))
+
+    def solves(self, formula: Formula, reason: str) -> None:
+        """An equivalent line that gives an unknown, as SymPy finds it from the line before."""
+        from derive.steps.calculus import solution
+
+        statement = self.read(formula)
+        unknown, value = statement.args
+        self._require(statement, self.context.same(value, solution(self.last, unknown, self.scope)))
+        self.iff(statement, reason)
+
+    def conclude(self, subject: Formula | None = None, value: Formula | None = None) -> None:
+        """The derivation's answer is the last line, or the `value` of `subject`."""
+        self.answer = self.last if value is None else self.read(value)
+        if subject is not None:
+            self._require(self.answer, self.context.same(self.read(subject), self.answer))
+
+    def finish(self, name: str, title: str, answer: Node | None) -> Derivation:
+        return Derivation(name, title, self.scope, tuple(self.parts), answer)
+
+    def _infer(self, link: Link, statement: Node, reason: str, verdict: Verdict) -> None:
+        self._write(statement, reason, self._require(statement, verdict), link, self.last)
+        self.start(statement)
+
+    def _require(self, statement: Node, verdict: Verdict) -> Evidence:
+        if not verdict:
+            index = sum(isinstance(part, Step) for part in self.parts)
+            raise StepError(statement, explained(verdict, "one side", "the other"), index)
+        return _evidence(verdict)
+
+    def _write(
+        self,
+        statement: Node,
+        reason: str,
+        evidence: Evidence,
+        link: Link = "",
+        premise: Node | None = None,
+    ) -> None:
+        step = Step(
+            statement, self.prose(reason), evidence, link, scope=self.scope, premise=premise
+        )
+        self.parts.append(step)
+
+
+def _evidence(verdict: Verdict) -> Evidence:
+    return "proof" if verdict.evidence == "proof" else "numeric"
+
+
+def chain(
+    lines: Sequence[tuple[Node, str]],
+    scope: Scope,
+    assume: Sequence[Formula] = (),
+    start: Node | None = None,
+    title: str = "",
+) -> Derivation:
+    """An author's lines and reasons, each checked against the one before it."""
+    steps: list[Step] = []
+    before = start
+    for index, (line, reason) in enumerate(lines):
+        is_statement = shape_of(line, scope) == STATEMENT
+        if before is None:
+            steps.append(Step(line, reason, "assumption", scope=scope))
+        elif not (verdict := follows(before, line, scope, assume)):
+            raise StepError(line, verdict, index)
+        elif is_statement:
+            steps.append(Step(line, reason, _evidence(verdict), "<=>", scope=scope, premise=before))
+        else:
+            steps.append(
+                Step(relation(before, "=", line), reason, _evidence(verdict), "chain", scope=scope)
+            )
+        before = line
+    return Derivation("", title, scope, tuple(steps), before)

@@ -1,0 +1,138 @@
+"""Whether a line is true, or follows from another, given what has been assumed and defined."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.checking import Key, Verdict, holds
+from derive.errors import InputError
+from derive.notation import (
+    STATEMENT,
+    Node,
+    NotationError,
+    Scope,
+    free_names,
+    map_args,
+    parse,
+    rational,
+    relation,
+    shape_of,
+    substitute,
+    walk,
+)
+from derive.notation.scope import is_array
+from derive.notation.shapes import describe, is_infinite
+from derive.notation.tree import At, Derivative, Limit, Multiply, Name, Relation
+
+PROVED = Verdict("correct", "proof")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known at one place in a derivation."""
+
+    scope: Scope
+    assumptions: tuple[Node, ...] = ()
+    definitions: Mapping[str, Node] = field(default_factory=dict)
+
+    @staticmethod
+    def of(scope: Scope, assume: Sequence[str | Node] = ()) -> "Context":
+        facts = (parse(fact, scope) if isinstance(fact, str) else fact for fact in assume)
+        return Context(scope, tuple(facts))
+
+    def meaning(self, node: Node, held: frozenset[str] = frozenset()) -> Node:
+        """The node with definitions put in, except those `held`, and its calculus done."""
+        match node:
+            case Name(name) if name in self.definitions and name not in held:
+                return self.meaning(self.definitions[name], held)
+            case At(name, args=[body, value]):
+                inside = self.meaning(body, held | {name})
+                return substitute(inside, {name: self.meaning(value, held)})
+            case Derivative(args=[body, variable]):
+                from derive.steps.calculus import derivative
+
+                within = held | set(free_names(variable)[:1])
+                node = replace(node, args=(self.meaning(body, within), variable))
+                return self.meaning(derivative(node, self.scope, self.facts(within)), held)
+            case Limit(name, args=[body, point]):
+                from derive.steps.calculus import limit
+
+                node = replace(
+                    node, args=(self.meaning(body, held | {name}), self.meaning(point, held))
+                )
+                return limit(node, self.scope, self.facts(held))
+        return map_args(node, lambda child: self.meaning(child, held))
+
+    def facts(self, held: frozenset[str] = frozenset()) -> list[Node]:
+        return [self.meaning(fact, held) for fact in self.assumptions]
+
+    def check(self, statement: Node) -> Verdict:
+        """Is it true wherever the assumptions hold? In `a = b`, wherever `a` is defined."""
+        match statement:
+            case Relation(("=",), args=[left, right]):
+                return self.same(left, right)
+            case Relation(signs, args=sides) if signs[1:]:
+                links = map(relation, sides, signs, sides[1:])
+                return min(map(self.check, links), key=_strength)
+        return self._decide(lambda facts, claim: holds(claim, self.scope, facts), statement)
+
+    def same(self, before: Node, after: Node) -> Verdict:
+        """Are two expressions equal, or two statements equivalent?"""
+        return self._decide(self._compare, before, after)
+
+    def implies(self, before: Node, after: Node) -> Verdict:
+        return self._decide(lambda facts, a, b: holds(b, self.scope, [*facts, a]), before, after)
+
+    def _compare(self, facts: list[Node], before: Node, after: Node) -> Verdict:
+        shape, other = shape_of(before, self.scope), shape_of(after, self.scope)
+        if is_array(shape) and rational(after) == 0:
+            after = Multiply(args=(after, before))
+        elif shape != other:
+            message = f"This is {describe(other)}, but it follows {describe(shape)}."
+            return Verdict("incorrect", "shape", message=message, hint=message)
+        if is_infinite(before) or is_infinite(after):
+            message = "Only one side is infinite, or they are infinite in opposite directions."
+            return PROVED if before == after else Verdict("incorrect", message=message)
+        return Key(before, self.scope, assume=tuple(facts)).mark(after)
+
+    def _decide(self, judge: Callable[..., Verdict], *nodes: Node) -> Verdict:
+        try:
+            verdict = judge(self.facts(), *map(self.meaning, nodes))
+        except InputError as error:
+            reason = error.message if isinstance(error, NotationError) else str(error)
+            return Verdict("undecided", message=reason)
+        if verdict.status == "incorrect" or verdict.evidence == "proof" or not self.definitions:
+            return verdict
+        # What holds for any values of the defined names holds for theirs, and may be easier.
+        if any(isinstance(part, Derivative | Limit) for node in nodes for part in walk(node)):
+            return verdict
+        general = replace(self, definitions={})._decide(judge, *nodes)
+        return general if general and general.evidence == "proof" else verdict
+
+
+def _strength(verdict: Verdict) -> tuple[bool, bool, bool]:
+    return verdict.status != "incorrect", bool(verdict), verdict.evidence == "proof"
+
+
+def follows(
+    before: Node,
+    after: Node,
+    scope: Scope,
+    assume: Sequence[str | Node] = (),
+    *,
+    implied: bool = False,
+) -> Verdict:
+    """Does `after` equal `before`, or say the same? If `implied`, it may say less."""
+    context = Context.of(scope.including([*free_names(before), *free_names(after)]), assume)
+    statements = shape_of(before, context.scope) == shape_of(after, context.scope) == STATEMENT
+    if implied and statements:
+        return explained(context.implies(before, after), "the line before", "this line", "true")
+    return explained(context.same(before, after), "the line before", "this line")
+
+
+def explained(verdict: Verdict, first: str, second: str, given: str = "") -> Verdict:
+    """The verdict, with its counterexample told of two named things in place of key and answer."""
+    if not (example := verdict.counterexample):
+        return verdict
+    values = ", ".join(f"{name} = {value}" for name, value in example["point"].items())
+    message = f"{first} is {given or example['expected']}, but {second} is {example['given']}."
+    return replace(verdict, message=f"At {values}, {message}" if values else message.capitalize())

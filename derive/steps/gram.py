@@ -1,0 +1,79 @@
+"""Vectors of any dimension as scalar algebra, which SymPy can do.
+
+By bilinearity a formula depends on its vectors only through their dot products. Each product
+becomes a symbol, so that what is derived holds in every dimension.
+"""
+
+from derive.notation import Node, NotationError, Scope, call, map_args, shape_of, substitute
+from derive.notation.tree import Add, Call, Divide, Index, Multiply, Name, Negate, Series, number
+
+Term = tuple[Node, str]
+
+
+class Gram:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        # The symbol for each dot product, and its two vectors.
+        self.products: dict[str, tuple[str, str]] = {}
+
+    def scalar(self, node: Node) -> Node:
+        """A number, with a symbol for each dot product."""
+        match node:
+            case Call("norm", args=[vector]) if self._is_vector(vector):
+                return call("sqrt", self._dot(vector, vector))
+            case Call("dot", args=[left, right]) if self._is_vector(left):
+                return self._dot(left, right)
+            case Multiply(args=factors) if any(map(self._is_vector, factors)):
+                vectors = list(filter(self._is_vector, factors))
+                numbers = [self.scalar(factor) for factor in factors if factor not in vectors]
+                return Multiply(args=(*numbers, *map(self._dot, vectors[::2], vectors[1::2])))
+            case Index() | Series():
+                raise _unsupported(node)
+        return map_args(node, self.scalar)
+
+    def terms(self, node: Node) -> list[Term]:
+        """A vector, as multiples of named vectors."""
+        match node:
+            case Name(name):
+                return [(number(1), name)]
+            case Call("transpose", args=[vector]):
+                return self.terms(vector)
+            case Add(args=vectors):
+                return [term for vector in vectors for term in self.terms(vector)]
+            case Negate(args=[vector]):
+                return self._scaled(vector, number(-1))
+            case Divide(args=[vector, divisor]):
+                return self._scaled(vector, Divide(args=(number(1), divisor)))
+            case Multiply(args=factors):
+                last = max(i for i, factor in enumerate(factors) if self._is_vector(factor))
+                others = (*factors[:last], *factors[last + 1 :])
+                return self._scaled(factors[last], Multiply(args=(number(1), *others)))
+        raise _unsupported(node)
+
+    def restored(self, node: Node) -> Node:
+        dots = {name: call("dot", *map(Name, pair)) for name, pair in self.products.items()}
+        return substitute(node, dots)
+
+    def _is_vector(self, node: Node) -> bool:
+        return bool(shape_of(node, self.scope))
+
+    def _scaled(self, vector: Node, factor: Node) -> list[Term]:
+        factor = self.scalar(factor)
+        return [(Multiply(args=(factor, size)), name) for size, name in self.terms(vector)]
+
+    def _dot(self, left: Node, right: Node) -> Node:
+        products = []
+        for size, name in self.terms(left):
+            for other_size, other in self.terms(right):
+                first, second = sorted((name, other))
+                self.products[f"{first}·{second}"] = first, second
+                products.append(Multiply(args=(size, other_size, Name(f"{first}·{second}"))))
+        return Add(args=tuple(products))
+
+
+def _unsupported(node: Node) -> NotationError:
+    return NotationError(
+        "This cannot be differentiated in every dimension. Write it with dot products, or give "
+        "the vectors a size, as in vector(3).",
+        node.span,
+    )

@@ -1,0 +1,275 @@
+"""A board on which symbols have values, or vectors have components."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from math import isfinite
+
+from derive.checking import evaluate, tidy, truth
+from derive.errors import InputError
+from derive.markup import Figure
+from derive.notation import (
+    Domain,
+    Node,
+    Scope,
+    canonical_name,
+    components,
+    free_names,
+    map_args,
+    parse,
+    rational,
+    relation,
+    shape_of,
+    to_plain,
+    walk,
+)
+from derive.notation.errors import excerpt
+from derive.notation.scope import DIMENSION
+from derive.notation.tree import Add, Call, Listing, Name, Negate, Number, Power, Relation
+from derive.steps.board import Board, Formula
+from derive.steps.evidence import Context
+from derive.steps.numeric import approximately
+from derive.steps.step import Evidence, Link
+from derive.steps.textbook import typeset
+
+MAX_DIMENSION = 100
+# Beyond this, only the result is spelled out: the working would fill pages.
+MAX_SPELLED_DIMENSION = 4
+
+
+class Worksheet(Board):
+    """In prose, `=formula` between backticks is that formula's value."""
+
+    def __init__(self, scope: Scope, dim: int | None = None) -> None:
+        super().__init__(scope)
+        if dim is not None and not 1 <= dim <= MAX_DIMENSION:
+            raise InputError(f"The dimension must be from 1 to {MAX_DIMENSION}.")
+        self.dim = dim
+        self._inputs = dict(scope.symbols)
+        self._given: dict[str, Node] = {}
+        # The values of the parts that earlier lines have worked out.
+        self._worked: dict[Node, Node] = {}
+
+    # Values
+
+    def give(self, values: Mapping[str, object]) -> None:
+        """Set symbols to values, and say so."""
+        self._given = dict(self._read_value(name, value) for name, value in values.items())
+        for name, value in self._given.items():
+            if isinstance(value, Listing):
+                self._fit(name, len(value.args))
+        open_vectors = [n for n, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
+        if self.dim:
+            self.declare(**dict.fromkeys(open_vectors, Domain((self.dim,))))
+        for name, value in self._given.items():
+            self._name(name, value)
+        *most, last = (f"`{name} = {to_plain(value)}`" for name, value in self._given.items())
+        self.say(f"Take {', '.join(most)}{' and ' * bool(most)}{last}.")
+
+    def _fit(self, name: str, size: int) -> None:
+        (declared,) = self._inputs[name].shape
+        wanted = self.dim or size if declared == DIMENSION else declared
+        if size != wanted:
+            raise InputError(
+                f"{name} has {size} components, but the dimension here is {wanted}. "
+                f"Give it {wanted}."
+            )
+        if size > MAX_DIMENSION:
+            raise InputError(f"{name} has {size} components. The limit is {MAX_DIMENSION}.")
+        self.dim = size
+
+    def _read_value(self, spelling: str, value: object) -> tuple[str, Node]:
+        name = canonical_name(spelling)
+        if name not in self._inputs:
+            raise InputError(
+                f"{excerpt(spelling)} cannot be set here. Give values to {', '.join(self._inputs)}."
+            )
+        domain, constants = self._inputs[name], Scope.of({}, self.scope.sign_at_zero)
+        try:
+            node = value if isinstance(value, Node) else parse(_spelled(value), constants)
+            items = node.args if isinstance(node, Listing) and node.brackets != "{}" else (node,)
+            if any(shape_of(item, constants) for item in items) or (items[1:] and not domain.shape):
+                raise InputError(
+                    f"Write {'a vector, as (1, 2)' if domain.shape else 'one number'}."
+                )
+            items = tuple(i if rational(i) is not None else evaluate(i, constants) for i in items)
+        except InputError as error:
+            raise InputError(f"The value of {name} cannot be used. {error}") from None
+        if domain.within and not truth(relation(items[0], "in", domain.within), constants):
+            allowed = to_plain(domain.within)
+            raise InputError(f"{name} cannot be {to_plain(items[0])}. Give a value in {allowed}.")
+        return name, Listing(args=items) if domain.shape else items[0]
+
+    def has(self, *names: str) -> bool:
+        return all(name in self._given for name in names)
+
+    def knows(self, statement: str) -> bool:
+        """Whether the values given make it true."""
+        node = self._put_in(self.read(statement))
+        return not free_names(node) and truth(node, self.scope) is True
+
+    def say_which(self, sentences: Mapping[str, str]) -> None:
+        """Say the sentence of the first statement that is known to hold."""
+        if known := next(filter(self.knows, sentences), None):
+            self.say(sentences[known])
+
+    def value(self, formula: Formula) -> Node:
+        return self._simplified(self._put_in(self.read(formula)))
+
+    def draw(self, picture: Callable[..., Figure], normal: str, *others: str) -> None:
+        """Add a picture of the values, if they are all known and lie in the plane."""
+        if self.dim != 2 or not self.has(normal, *others):
+            return
+        values = [self._given[name] for name in (normal, *others)]
+        floats = [self._floats(value) for value in values]
+        drawable = all(x == 0 or 1e-6 < abs(x) < 1e6 for each in floats for x in each)
+        if drawable and any(floats[0]):
+            self.add(picture(*(each if each[1:] else each[0] for each in floats)))
+
+    @contextmanager
+    def unknown(self, name: str) -> Iterator[None]:
+        """Treat a symbol as a variable for a while, even if it has a value."""
+        with self.case():
+            self.declare(**{name: self.scope.symbols[name]})
+            yield
+
+    @contextmanager
+    def aside(self, title: str, **values: str) -> Iterator[None]:
+        """A section on numbers, within a general argument."""
+        dim, answer, self.dim = self.dim, self.answer, None
+        with self.section(title):
+            self.give(values)
+            yield
+        self.dim, self.answer, self._given, self._worked = dim, answer, {}, {}
+
+    # Arithmetic
+
+    def work(
+        self, subject: str, formula: str = "", reason: str = "", termwise: bool = False
+    ) -> None:
+        """Lines that take `subject`, by way of `formula`, to its value."""
+        self.start(node := self.read(subject))
+        self._worked.pop(node, None)
+        if formula:
+            self.equals(formula, reason)
+            reason = ""
+        filled = self._products_spelled(self._put_in(self.last))
+        value = self._simplified(filled)
+        lines = [(filled, reason or "Put in the values.")]
+        if termwise and isinstance(filled, Add):
+            lines += [(Add(args=tuple(map(self._simplified, filled.args))), "Multiply each pair.")]
+        lines += [(value, "Add them up." if lines[1:] else self._worked_out(value))]
+        for line, why in lines:
+            if to_plain(line) != to_plain(self.last):
+                self.equals(line, why)
+        if not free_names(value):
+            self._worked[node] = value
+
+    def _worked_out(self, value: Node) -> str:
+        items = value.args if isinstance(value, Listing) else (value,)
+        if free_names(value):
+            return "Tidy up."
+        floats = self._floats(value)
+        if all(rational(item) is not None for item in items) or not all(map(isfinite, floats)):
+            return "Work it out."
+        rounded = ", ".join(f"{x:.4g}" for x in floats)
+        return (
+            f"About `{f'({rounded})' if items[1:] else rounded}`."
+            if len(items) < 5
+            else "Work it out."
+        )
+
+    def _floats(self, value: Node) -> list[float]:
+        items = value.args if isinstance(value, Listing) else (value,)
+        return [approximately(item, self.scope) for item in items]
+
+    def _put_in(self, node: Node) -> Node:
+        if node in self._worked:
+            return self._worked[node]
+        if isinstance(node, Name) and node.name in self.context.definitions:
+            return self._put_in(self.context.definitions[node.name])
+        return map_args(node, self._put_in)
+
+    def _products_spelled(self, node: Node) -> Node:
+        if isinstance(node, Call) and node.function in ("dot", "norm") and self.dim:
+            return self._components(node)
+        return map_args(node, self._products_spelled)
+
+    def _simplified(self, node: Node) -> Node:
+        if free_names(node):
+            node = tidy(self._components(node) if self.dim else node, self.scope)
+        else:
+            node = evaluate(node, self.scope)
+        typed = (part for value in self._given.values() for part in walk(value))
+        in_decimals = any(isinstance(part, Number) and part.value.denominator > 1 for part in typed)
+        return _with_decimals(node) if in_decimals else node
+
+    def _quoted_latex(self, text: str) -> str:
+        if text.startswith("="):
+            return typeset(self.value(text[1:]), self.scope)
+        return super()._quoted_latex(text)
+
+    # Components
+
+    def _components(self, node: Node) -> Node:
+        return _without_squared_roots(components(node, self.scope, self.dim))
+
+    def _has_open_vector(self, node: Node) -> bool:
+        return (DIMENSION,) in map(self.scope.arrays.get, free_names(node))
+
+    def _write(
+        self,
+        statement: Node,
+        reason: str,
+        evidence: Evidence,
+        link: Link = "",
+        premise: Node | None = None,
+    ) -> None:
+        # A line proved in every dimension holds in this one.
+        if self.dim and self.dim <= MAX_SPELLED_DIMENSION:
+            statement, premise = self._spelled(statement), premise and self._spelled(premise)
+        super()._write(statement, reason, evidence, link, premise)
+
+    def _spelled(self, statement: Node) -> Node:
+        if isinstance(statement, Relation) and self._has_open_vector(statement):
+            return map_args(statement, self._components)
+        return statement
+
+    def spell_out_result(self) -> None:
+        """With a dimension, close with the answer in components."""
+        answer = self.answer
+        if not self.dim or answer is None or not self._has_open_vector(answer):
+            return
+        self.heading(f"The result in {self.dim} dimension{'s' * (self.dim > 1)}")
+        vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
+        self.declare(**dict.fromkeys(vectors, Domain((self.dim,))))
+        self.context = Context(self.scope)
+        self.start(answer)
+        step = self.iff if isinstance(answer, Relation) else self.equals
+        step(self._components(answer), "Write out the components.")
+        self.conclude()
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return f"[{', '.join(map(_spelled, value))},]"
+    return str(value)
+
+
+def _without_squared_roots(node: Node) -> Node:
+    match node := map_args(node, _without_squared_roots):
+        case Power(
+            args=[Call("sqrt", args=[inside]), Number(Fraction(numerator=2, denominator=1))]
+        ):
+            return inside
+    return node
+
+
+def _with_decimals(node: Node) -> Node:
+    """Fractions that end as decimals are written so, for someone who typed decimals."""
+    value = rational(node)
+    if value is None or value.denominator == 1 or 10**12 % value.denominator:
+        return node if value is not None else map_args(node, _with_decimals)
+    whole, fraction = divmod(int(abs(value) * 10**12), 10**12)
+    size = Number(abs(value), f"{whole}.{fraction:012}".rstrip("0"))
+    return Negate(args=(size,)) if value < 0 else size
