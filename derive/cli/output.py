@@ -1,6 +1,7 @@
 """Where a command's document goes, and how a long job shows its progress."""
 
 import functools
+import locale
 import os
 import shutil
 import sys
@@ -26,8 +27,11 @@ PATIENCE_SECONDS = 0.5
 
 def screen() -> Screen:
     """What standard output can show."""
+    # In the C locale Python writes UTF-8 regardless, though the terminal has said it cannot.
+    told = sys.stdout.isatty() and os.name != "nt"
     try:
-        "σ‖⟺".encode(sys.stdout.encoding or "ascii")
+        for encoding in [sys.stdout.encoding or "ascii", *[locale.getencoding()] * told]:
+            "σ‖⟺".encode(encoding)
     except UnicodeEncodeError:
         unicode = False
     else:

@@ -28,8 +28,9 @@ from derive.markup.terminal import shared_out
 
 # Line widths in ems: our own page's, and that of LaTeX's article, where a fragment may be pasted.
 PAGE, NARROW_PAGE = 41.0, 32.0
-# TeX reads a line of at most 200,000 bytes, and a page's worth of working at a time.
+# amsmath holds a whole display in memory, twice.
 _ROWS_AT_ONCE = 60
+_GAP = readable(r"\quad")
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[margin=25mm]{geometry}
@@ -89,7 +90,7 @@ class Typesetter:
         text = ""
         for before, block in zip([None, *blocks], blocks, strict=False):
             # A display belongs to the paragraph that leads up to it.
-            runs_on = isinstance(block, Chain) and isinstance(before, Paragraph)
+            runs_on = isinstance(block, Chain) and isinstance(before, Paragraph | Chain)
             text += ("\n" if runs_on else "\n\n") + self.block(block)
         return text.strip()
 
@@ -164,8 +165,15 @@ class Typesetter:
     def formula(self, box: Box) -> str:
         if width(box) <= self.room / 3:
             return f"${tex(box) or '{}'}$"
-        run = [piece.box for piece in breaking.pieces(box, self.room * 0.6)]
-        return "$" + r" \allowbreak ".join(self.shrunk(part, self.room) for part in run) + "$"
+        # TeX itself breaks after a sign. Elsewhere it may too, but only if it must.
+        run = breaking.pieces(box, self.room * 0.8)
+        if len(parts := list(run)) == len(items_of(box)) and width(box) <= self.room * 0.6:
+            return f"${tex(box)}$"
+        shown = (
+            (r"\penalty2000 " if 1.5 < cost < 50 and at else "") + self.shrunk(part, self.room)
+            for at, (part, cost) in enumerate(parts)
+        )
+        return f"${' '.join(shown)}$"
 
     def shrunk(self, box: Box, room: float) -> str:
         """The last resort, for a matrix that is wider than the page."""
@@ -176,8 +184,8 @@ class Typesetter:
 
     def display(self, box: Box) -> str:
         if box.kind == "grid" and box.text == "aligned":
-            halves = [(row.parts[0], group([*row.parts[1:]])) for row in box.parts]
-            return self.chain([_line(left, right) for left, right in halves])
+            rows = ((EMPTY, *row.parts) if len(row.parts) == 1 else row.parts for row in box.parts)
+            return self.chain([Line(tex(left), "", tex(_run(*rest))) for left, *rest in rows])
         if width(box) <= self.room - 1:
             return rf"\[ {tex(box)} \]"
         return self.chain([Line("", "", tex(box))])
@@ -185,29 +193,30 @@ class Typesetter:
     def chain(self, lines: Sequence[Line]) -> str:
         """Reasons are tags, so amsmath moves one down a line if its formula is too long."""
         parts = [[readable(p) for p in (n.lead, n.left, n.sign, n.right)] for n in lines]
-        led = any(lead != EMPTY for lead, *_ in parts)
-        room = self.room - 2 - led * 3.6
+        room = self.room - 2
         notes = [self.within(self.room * 0.3).note(line) for line in lines]
-        sides = [(width(left), width(sign) + width(right)) for _, left, sign, right in parts]
-        longest = max(right for _, right in sides)
+        halves = [
+            (_run(lead, _GAP if lead != EMPTY else EMPTY, left), _run(sign, right))
+            for lead, left, sign, right in parts
+        ]
+        longest = max(width(right) for _, right in halves)
         allowed = max(min(room * (0.68 if any(notes) else 1) - longest, room / 2), room / 5)
-        left_width = max((left for left, _ in sides if left <= allowed), default=0)
+        left_width = max((width(left) for left, _ in halves if width(left) <= allowed), default=0)
         rows = []
-        for (lead, left, sign, right), note in zip(parts, notes, strict=True):
-            start = rf"&{tex(lead)}\quad & " if lead != EMPTY else "&& " * led
+        for (left, right), note in zip(halves, notes, strict=True):
             cells = []
             if width(left) > left_width:
-                pull = rf"\hspace{{-{left_width * 0.8:.1f}em}}" * (left_width > 0)
-                cells = [f"&{pull}{row}" for row in self.broken(left, room - left_width * 0.2)]
+                # A long left side has a line to itself, rather than pushing the chain to the right.
+                pull = rf"\hspace{{-{left_width * 0.7:.1f}em}}" * (left_width > 0)
+                cells = [f"&{pull}{row}" for row in self.broken(left, room - left_width * 0.3)]
                 left = EMPTY
-            whole = group([*items_of(sign), *items_of(right)])
-            first, *rest = self.broken(whole, room - left_width)
-            cells += [joined([tex(left), f"&{first}"]), *(f"&{row}" for row in rest)]
-            cells = ["{}" * cell.startswith(("[", "*")) + cell for cell in cells]
-            rows.append(start + (" \\\\*\n  " + "&& " * led).join(cells) + note)
-        name = "alignat*}{2" if led else "align*"
-        body = " \\\\\n  ".join(rows)
-        return f"\\begin{{{name}}}\n  {body}\n\\end{{{name.split('}')[0]}}}"
+            indent = r"\quad " * (bool(cells) and not left_width)
+            first, *rest = self.broken(right, room - max(left_width, 1))
+            start = "{}" * tex(left).startswith(("[", "*")) + tex(left)
+            cells += [joined([start, f"&{indent}{first}"]), *(f"&{row}" for row in rest)]
+            rows.append(" \\\\\n  ".join(cells) + note)
+        body = " \\\\[2pt]\n  ".join(rows)
+        return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
 
     def broken(self, box: Box, room: float) -> list[str]:
         first, *rest = (
@@ -265,7 +274,7 @@ class Typesetter:
         body = ["{}" * row.startswith("*") + rf"{row} \\" for row in rows]
         caption = [self.inline(table.caption) + r"\par\nopagebreak"] * bool(table.caption)
         spacing = rf"\setlength{{\tabcolsep}}{{{gap / 2}em}}\renewcommand{{\arraystretch}}{{1.2}}"
-        if len(rows) <= 12 and widths == natural:
+        if len(rows) <= 12 and sum(map(len, rows)) < 1500:
             start, end = rf"\noindent\begin{{tabular}}{{{columns}}}", r"\end{tabular}\par\medskip}"
         else:
             self.packages.add("longtable")
@@ -274,8 +283,8 @@ class Typesetter:
         return "\n".join([*caption, "{" + spacing, start, *top, *body, r"\bottomrule", end])
 
 
-def _line(left: Box, right: Box) -> Line:
-    return Line(tex(left), "", tex(right))
+def _run(*boxes: Box) -> Box:
+    return group([item for box in boxes for item in items_of(box)])
 
 
 def _cell_width(markdown: str) -> float:
