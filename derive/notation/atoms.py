@@ -13,7 +13,6 @@ from derive.notation.tree import (
     FALSE,
     INFINITY,
     TRUE,
-    Add,
     Call,
     Constant,
     Divide,
@@ -67,7 +66,7 @@ class Atoms(Grammar):
             )
         value = Fraction(int(digits)) if mantissa.isdigit() and not scale else Fraction(digits)
         if self.next.kind == "vulgar" and digits.isdigit():
-            return Add(args=(number(value), self.atom()), span=self.since(token.start))
+            return number(value + Fraction(self.take().value))
         return Number(value, digits, span=token.span)
 
     def name(self, token: Token) -> Node:

@@ -22,6 +22,7 @@ from derive.notation.tree import (
     Relation,
     Series,
     call,
+    free_names,
     joined,
     map_args,
     number,
@@ -146,6 +147,9 @@ class _Speller:
         return int(value)
 
     def component(self, array: Node, index: Node) -> Node:
+        if free_names(index) and not _is_array(array.args[0]):
+            choices = ((x, relation(index, "=", number(i))) for i, x in enumerate(array.args, 1))
+            return Piecewise(args=tuple(part for choice in choices for part in choice))
         place = self.whole(index)
         if not 1 <= place <= len(array.args):
             raise NotationError(f"There is no component {place}.", index.span)

@@ -32,7 +32,7 @@ def _pair(name: str, meaning: str, undone: str, elementwise: bool = False) -> li
         Function(
             name, meaning, " ".join(aliases), latex, name, f"a{name}", elementwise=elementwise
         ),
-        Function(f"a{name}", undone, inverses, inverse_latex, f"a{name}"),
+        Function(f"a{name}", undone, inverses, inverse_latex, f"a{name}", jumps=name == "cot"),
     ]
 
 

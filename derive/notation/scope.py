@@ -11,7 +11,7 @@ from derive.errors import InputError
 from derive.notation.alphabet import KEYWORDS, canonical_name
 from derive.notation.errors import MAX_COMPONENTS, NotationError, excerpt
 from derive.notation.functions import SPELLINGS
-from derive.notation.tree import INFINITY, Listing, Node, number
+from derive.notation.tree import INFINITY, Listing, Node, call, joined, number, relation
 
 Shape = tuple[int | str, ...]
 DIMENSION = "D"
@@ -36,6 +36,13 @@ class Domain:
     within: Listing | None = None
     integer: bool = False
     nonzero: bool = False
+
+    def condition(self, value: Node) -> Node:
+        """The statement that a value of the right shape lies in this domain."""
+        parts: list[Node] = [relation(value, "in", self.within)] if self.within else []
+        parts += [relation(value, "!=", number(0))] * self.nonzero
+        parts += [relation(value, "=", call("floor", value))] * self.integer
+        return joined("and", parts)
 
 
 REAL = Domain()

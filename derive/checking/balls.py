@@ -1,0 +1,214 @@
+"""Certified values at a point: exact rationals, or balls that are sure to hold the true value."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz, fmpz_poly
+
+from derive.checking.terms import (
+    MAX_EXACT_BITS,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Budget,
+    Point,
+    Term,
+    Undefined,
+    Unsure,
+    exact_power,
+    num,
+)
+
+Value = Any  # fmpq or arb
+BITS = 128
+MAX_FACTORIAL = 3_000
+_MAX_SERIES = 1_000
+_TOO_LARGE = arb(2) ** 60
+_EXACTLY = {"exp": (0, 1), "log": (1, 0), "sin": (0, 0), "cos": (0, 1), "atan": (0, 0)}
+
+# flint's precision is shared by all threads.
+_LOCK = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    with _LOCK:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
+def real_roots(coefficients: tuple[int, ...]) -> list[Value]:
+    """Balls around the real roots of a square-free polynomial, from the least."""
+    roots = fmpz_poly(list(coefficients)).complex_roots()
+    return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
+
+
+def magnitude(value: Value) -> int:
+    """About log2 of the size of a value."""
+    mantissa, exponent = arb(value).mid().man_exp()
+    return int(mantissa.bit_length() + exponent)
+
+
+class Balls:
+    """Evaluates at the precision in force. Raises Unsure rather than guess a sign."""
+
+    def __init__(self, point: Point, budget: Budget) -> None:
+        self.point = point
+        self.budget = budget
+        self.cost = 2 + (ctx.prec // 256) ** 2 // 8 + ctx.prec // 256
+        self.known: dict[Term, Value] = {}
+        # The gaps between values that `same` took as equal without being sure.
+        self.gaps: list[Value] = []
+
+    def sign(self, value: Value) -> int:
+        if value > 0:
+            return POSITIVE
+        if value < 0:
+            return NEGATIVE
+        if value == 0:
+            return ZERO
+        raise Unsure
+
+    def truth(self, term: Term) -> bool:
+        match term.op:
+            case "is":
+                return bool(self.sign(self.value(term.args[0])) & term.value)
+            case "same":
+                gap = self.value(term.args[0]) - self.value(term.args[1])
+                if gap != 0:
+                    return False
+                if not gap == 0:  # noqa: SIM201 - a ball may be neither equal nor unequal
+                    self.gaps.append(gap)
+                return True
+            case "and":
+                return all(map(self.truth, term.args))
+            case "or":
+                return any(map(self.truth, term.args))
+            case "agree":
+                return self.truth(term.args[0]) == self.truth(term.args[1])
+        try:
+            return self.truth(term.args[0])
+        except Undefined:
+            return False
+
+    def value(self, term: Term) -> Value:
+        if term.op == "num":
+            return term.value
+        value = self.known.get(term)
+        if value is None:
+            self.budget.spend(self.cost)
+            value = self.computed(term)
+            if type(value) is arb:
+                if not value.is_finite():
+                    raise Unsure
+            elif (bits := value.height_bits()) > 2000:
+                self.budget.spend(bits // 50)
+                value = arb(value) if bits > 2 * MAX_EXACT_BITS else value
+            self.known[term] = value
+        return value
+
+    def computed(self, term: Term) -> Value:
+        op, args = term.op, term.args
+        if op == "var":
+            return self.value(self.point[term.value])
+        if op == "add" or op == "mul":
+            result = self.value(args[0])
+            for arg in args[1:]:
+                if len(args) > 3 and type(result) is fmpq and result.height_bits() > MAX_EXACT_BITS:
+                    result = arb(result)
+                result = result + self.value(arg) if op == "add" else result * self.value(arg)
+            return fmpq(0) if result == 0 else result
+        match op:
+            case "pow":
+                return self.power(self.value(args[0]), term.value)
+            case "raise":
+                return self.power(self.value(args[0]), self.value(args[1]))
+            case "if":
+                return self.value(args[1] if self.truth(args[0]) else args[2])
+            case "pi":
+                return arb.pi()
+            case "algebraic":
+                self.budget.spend(self.cost * 10 * len(term.value[0]) ** 2)
+                return real_roots(term.value[0])[term.value[1]]
+            case "floor":
+                return self.floor(self.value(args[0]))
+            case "factorial":
+                return self.factorial(self.value(args[0]))
+            case "series":
+                return self.series(term)
+            case "undefined":
+                raise Undefined
+        argument = self.value(args[0])
+        if op == "log" and self.sign(argument) != POSITIVE:
+            raise Undefined
+        if type(argument) is fmpq and argument == _EXACTLY[op][0]:
+            return fmpq(_EXACTLY[op][1])
+        if op in ("sin", "cos", "exp") and not abs(argument) < _TOO_LARGE**8:
+            raise Unsure
+        self.budget.spend(self.cost * self.cost)
+        return getattr(arb(argument), op)()
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        exact = type(exponent) is fmpq
+        if exact and type(base) is fmpq and (result := exact_power(base, exponent)) is not None:
+            return result
+        if not abs(exponent) < _TOO_LARGE**8:
+            raise Unsure
+        if exact and exponent.q == 1 and exponent > 0:
+            return (
+                arb(base) ** int(exponent.p)
+                if exponent > 2
+                else base * base
+                if exponent > 1
+                else base
+            )
+        sign = self.sign(base)
+        if sign == ZERO:
+            if self.sign(exponent) != POSITIVE:
+                raise Undefined
+            return fmpq(0)
+        if sign == NEGATIVE and not (exact and exponent.q % 2):
+            # An inexact exponent may yet be a fraction with an odd denominator.
+            raise Undefined if exact else Unsure
+        if exact and exponent == -1:
+            return 1 / base
+        self.budget.spend(self.cost * self.cost)
+        size = abs(arb(base)) ** arb(exponent)
+        return -size if sign == NEGATIVE and exponent.p % 2 else size
+
+    def floor(self, value: Value) -> Value:
+        if type(value) is fmpq:
+            return fmpq(value.floor())
+        whole = value.floor().unique_fmpz() if abs(value) < _TOO_LARGE**8 else None
+        if whole is None:
+            raise Unsure
+        return fmpq(whole)
+
+    def factorial(self, value: Value) -> Value:
+        if type(value) is fmpq and value.q == 1 and value <= MAX_FACTORIAL:
+            if value < 0:
+                raise Undefined
+            return fmpq(fmpz.fac_ui(int(value.p)))
+        if not abs(value) < _TOO_LARGE:
+            raise Unsure
+        self.budget.spend(self.cost**3)
+        return arb(value + 1).gamma()
+
+    def series(self, term: Term) -> Value:
+        (body, *limits), (dummy, operation) = term.args, term.value
+        first, last = map(self.value, limits)
+        if type(first) is not fmpq or type(last) is not fmpq or last - first > _MAX_SERIES:
+            raise Unsure
+        if first.q > 1 or last.q > 1:
+            raise Undefined
+        result = fmpq(operation == "product")
+        for index in range(int(first.p), int(last.p) + 1):
+            self.budget.spend(10 + (result.height_bits() // 50 if type(result) is fmpq else 0))
+            value = Balls({**self.point, dummy: num(index)}, self.budget).value(body)
+            result = result + value if operation == "sum" else result * value
+        return result

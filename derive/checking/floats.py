@@ -1,0 +1,98 @@
+"""Terms on NumPy arrays. Floats draw pictures and nominate points; they never decide."""
+
+from collections.abc import Callable, Mapping
+from math import gamma
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from derive.checking.balls import BITS, precision, real_roots
+from derive.checking.lowering import Lowering
+from derive.checking.terms import NEGATIVE, POSITIVE, ZERO, Term
+from derive.notation import Node, Scope
+
+Array = Any
+_PRIMITIVES = {
+    "exp": np.exp,
+    "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
+    "sin": np.sin,
+    "cos": np.cos,
+    "atan": np.arctan,
+    "floor": np.floor,
+    "factorial": np.vectorize(
+        lambda x: gamma(x + 1) if -170 < x < 170 and (x > -1 or x % 1) else np.nan, otypes=[float]
+    ),
+}
+
+
+class Floats:
+    """Where a term is undefined its value is NaN. Truths are 1, 0 or NaN."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.arrays = arrays
+        self.known: dict[Term, Array] = {}
+
+    def value(self, term: Term) -> Array:
+        if term not in self.known:
+            self.known[term] = self.computed(term, [self.value(arg) for arg in term.args])
+        return self.known[term]
+
+    def computed(self, term: Term, args: list[Array]) -> Array:
+        match term.op:
+            case "num":
+                with precision(BITS):
+                    return np.float64(float(arb(term.value)))
+            case "var":
+                return np.asarray(self.arrays.get(term.value, np.nan), dtype=float)
+            case "add":
+                return sum(args[1:], args[0])
+            case "mul" | "and":
+                return np.prod(np.broadcast_arrays(1.0, *args), axis=0)
+            case "or":
+                return np.max(np.broadcast_arrays(0.0, *args), axis=0)
+            case "meaningful":
+                return np.nan_to_num(args[0])
+            case "pow":
+                exponent = self.value(Term("num", (), term.value))
+                size = _power(np.abs(args[0]) if term.value.q % 2 else args[0], exponent)
+                return size * np.sign(args[0]) if term.value.p % 2 and term.value.q % 2 else size
+            case "raise":
+                return _power(*args)
+            case "is" | "same":
+                gap, signs = (args[0], term.value) if term.op == "is" else (args[0] - args[1], ZERO)
+                sign = np.where(gap > 0, POSITIVE, np.where(gap < 0, NEGATIVE, ZERO))
+                return np.where(np.isnan(gap), np.nan, sign & signs > 0)
+            case "if":
+                return np.where(np.isnan(args[0]), np.nan, np.where(args[0] == 1, *args[1:]))
+            case "pi":
+                return np.float64(np.pi)
+            case "algebraic":
+                with precision(BITS):
+                    return np.float64(float(real_roots(term.value[0])[term.value[1]]))
+            case op if op in _PRIMITIVES:
+                return _PRIMITIVES[op](args[0])
+        return np.float64(np.nan)
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    missing = ((base == 0) & (exponent <= 0)) | np.isnan(base) | np.isnan(exponent)
+    return np.where(missing, np.nan, np.power(base, exponent))
+
+
+def on_arrays(terms: list[Term], arrays: Mapping[str, Array]) -> list[Array]:
+    shape = np.broadcast_shapes(*map(np.shape, arrays.values()))
+    with np.errstate(all="ignore"):
+        floats = Floats(arrays)
+        return [np.broadcast_to(floats.value(term), shape) for term in terms]
+
+
+def as_function(node: Node, scope: Scope, dim: int | None = None) -> Callable[..., Array]:
+    """A NumPy function of keyword arrays. A vector's components are named as in `x[1]`."""
+    terms = Lowering(scope, dim).values(node)
+
+    def function(**arrays: Array) -> Array:
+        values = on_arrays(terms, arrays)
+        return values[0] if len(values) == 1 else np.stack(values)
+
+    return function

@@ -1,0 +1,102 @@
+"""The points at which a goal is tried. They are the same on every machine and run."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+from zlib import crc32
+
+from flint import arb, fmpq
+
+from derive.checking import terms as t
+from derive.checking.balls import BITS, Balls, precision
+from derive.checking.cells import exactly, simplest_between
+from derive.checking.goal import Goal
+from derive.checking.lowering import Lowering
+from derive.checking.terms import Budget, Point, Term
+from derive.notation import Domain, Node, Scope
+from derive.notation.shapes import is_infinite
+
+
+def _rationals(text: str) -> list[Any]:
+    return [fmpq(word) for word in text.split()]
+
+
+_SIMPLE = _rationals("0 1 -1 2 -2 1/2 3 -1/2")
+_ORDINARY = _rationals("3/7 7/11 5/13 13/17 7/19 19/23 8/29 27/31 17/37 23/41 9/43")
+_ORDINARY_WHOLES = _rationals("7 4 5 3 11 6 9 8 13")
+_SIZES = _rationals(
+    "1/1000003 1/977 3/71 2/7 5/7 9/7 13/7 19/7 24/7 33/7 51/7 88/7 290/7 2011/13 7001/3"
+)
+_WHOLES = _rationals("0 1 2 3 4 5 6 7 8 9 10 11 12 15 16 17 24 25 30 41 64 101")
+
+
+class Choices:
+    """Values of one variable: `simple` to report, `ordinary` to probe, `wide` to search."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.low = self.high = None
+        ends: list[Term] = []
+        within = domain.within
+        if within:
+            ends = [Lowering(Scope()).term(end) for end in within.args if not is_infinite(end)]
+        if within and within.brackets == "{}":
+            self.simple = self.ordinary = self.wide = ends
+            return
+        if within:
+            self.low, self.high = (None if is_infinite(end) else _near(end) for end in within.args)
+        sizes = _WHOLES if domain.integer else _SIZES
+        ordinary = _ORDINARY_WHOLES if domain.integer else _ORDINARY
+        wide = [side * size for size in sizes for side in (1, -1)]
+        wide += [end + step for end in (self.low, self.high) if end for step in wide]
+        simple = [value for value in _SIMPLE if value.q == 1 or not domain.integer]
+        if self.low is not None and self.high is not None and self.low < self.high:
+            shares = [*_ORDINARY, fmpq(1, 1000003), fmpq(1000002, 1000003)]
+            ordinary = [self.low + share * (self.high - self.low) for share in shares]
+            simple.append(simplest_between(self.low, self.high))
+        elif not self.inside(ordinary):
+            ordinary = [self.high - x if self.low is None else self.low + x for x in ordinary]
+        self.simple = self.inside(simple, closed=True)
+        self.ordinary = self.inside(ordinary) or ends
+        self.wide = [*self.simple, *ends, *self.ordinary, *self.inside(wide)]
+
+    def inside(self, values: list[Any], closed: bool = False) -> list[Term]:
+        return [
+            t.num(value)
+            for value in values
+            if (self.low is None or value > self.low or (closed and value == self.low))
+            and (self.high is None or value < self.high or (closed and value == self.high))
+        ]
+
+
+def _near(end: Node) -> Any:
+    with precision(BITS):
+        value = Balls({}, Budget(10_000)).value(Lowering(Scope()).term(end))
+        return exactly(value.mid()) if isinstance(value, arb) else value
+
+
+choices = lru_cache(maxsize=256)(Choices)
+
+
+def probe(goal: Goal, turn: int = 0) -> Point:
+    """A point with nothing special about it."""
+    point = {}
+    for place, (name, domain) in enumerate(goal.variables.items()):
+        values = choices(domain).ordinary
+        point[name] = values[(place + 3 * turn + place // len(values)) % len(values)]
+    return point
+
+
+def scattered(goal: Goal, count: int) -> Iterator[Point]:
+    """Points at many magnitudes, with both signs, across each variable's domain."""
+    pools = {name: choices(domain).wide for name, domain in goal.variables.items()}
+    if len(pools) == 1:
+        yield from ({name: value} for name, pool in pools.items() for value in pool)
+        return
+    for turn in range(count if pools else 1):
+        # Every other point keeps to small values, where products and sums balance.
+        yield {
+            name: pool[
+                crc32(f"{turn} {name}".encode()) ** 2 // 97 % len(pool[: None if turn % 2 else 19])
+            ]
+            for name, pool in pools.items()
+        }

@@ -1,0 +1,181 @@
+"""What a value's sign turns on: its factors, with strictly monotone wrappers stripped."""
+
+from abc import ABC
+from dataclasses import dataclass
+from functools import reduce
+
+from derive.checking import terms as t
+from derive.checking.algebraic import constant_sign
+from derive.checking.canonical import Canonical
+from derive.checking.ring import Generator, Poly, Quotient
+from derive.checking.terms import ANY, NEGATIVE, POSITIVE, ZERO, Unsure, mirrored
+
+Constraint = tuple[Poly, int]
+_MAX_UNWRAPPING = 6
+
+
+def product_signs(a: int, b: int) -> int:
+    positive = b if a & POSITIVE else 0
+    return positive | (mirrored(b) if a & NEGATIVE else 0) | (a & ZERO)
+
+
+def power_signs(signs: int, exponent: int) -> int:
+    return signs if exponent % 2 or not signs & NEGATIVE else signs - NEGATIVE | POSITIVE
+
+
+@dataclass(slots=True)
+class Factor:
+    key: str
+    poly: Poly
+    exponent: int
+    signs: int
+
+
+class Signs(Canonical, ABC):
+    facts: dict[str, Constraint]
+    unwrapping = 0
+
+    def sign_factors(self, value: Quotient) -> tuple[int, list[Factor]]:
+        """The sign that is settled, and the factors on which the rest depends."""
+        top = self.ring.reduced(value[0])
+        if top.is_zero() or self.vanishes(top):
+            return ZERO, []
+        unit, pieces = self.factored((top, value[1]))
+        settled, found = t.sign_of(unit), dict[str, Factor]()
+        for poly, exponent in pieces:
+            sign, factors = self.unwrapped(poly)
+            settled = product_signs(settled, power_signs(sign, exponent))
+            for factor in factors:
+                merged = found.setdefault(
+                    factor.key, Factor(factor.key, factor.poly, 0, factor.signs)
+                )
+                merged.exponent += factor.exponent * exponent
+                merged.signs &= factor.signs & (t.NONZERO if exponent < 0 else ANY)
+        return settled, list(found.values())
+
+    def vanishes(self, poly: Poly) -> bool:
+        """Whether it is zero by an equation of this case, or by algebra among its constants."""
+        ring = self.ring
+        for fact, signs in self.facts.values():
+            if signs == ZERO and poly.total_degree() < 40:
+                ring.budget.spend(len(poly) * len(fact) * int(poly.total_degree()))
+                if (poly % fact).is_zero():
+                    return True
+        used = ring.generators(poly) if ring.related else []
+        varying = [g for g in used if not g.constant]
+        tangled = [g for g in used if g.constant and g.kind not in ("pi", "exp")]
+        if not varying or all(g.argument and g.argument[0].is_constant() for g in tangled):
+            return False
+        try:
+            groups = ring.grouped(poly, varying)
+            return all(self.constant_sign(coefficient) == ZERO for _, coefficient in groups)
+        except Unsure:
+            return False
+
+    def constant_sign(self, poly: Poly) -> int:
+        if poly.is_constant():
+            return t.sign_of(poly.leading_coefficient())
+        return constant_sign(self.ring.term(poly), self.ring.budget)
+
+    def unwrapped(self, poly: Poly) -> tuple[int, list[Factor]]:
+        used = self.ring.generators(poly)
+        varying = [g for g in used if not g.constant]
+        if not varying:
+            return self.exact_sign(poly, used), []
+        key = str(poly)
+        signs = self.facts[key][1] if key in self.facts else self.evident_signs(poly)
+        if signs in (NEGATIVE, ZERO, POSITIVE):
+            return signs, []
+        wrapped = any(g.kind not in ("var", "total") for g in varying)
+        if wrapped and self.unwrapping < _MAX_UNWRAPPING:
+            self.unwrapping += 1
+            try:
+                if inner := self.same_sign(poly, varying):
+                    return self.sign_factors(inner)
+            finally:
+                self.unwrapping -= 1
+        return POSITIVE, [Factor(key, poly, 1, signs)]
+
+    def exact_sign(self, poly: Poly, used: list[Generator]) -> int:
+        if len(poly) == 1 and used[0].signs == POSITIVE:
+            return POSITIVE
+        try:
+            return self.constant_sign(poly)
+        except Unsure:
+            # It may be too small to see, and logarithms and arctangents may cancel.
+            kinds = {g.kind for g in used}
+            if poly.total_degree() > 1 or not (kinds == {"log"} or kinds <= {"atan", "pi"}):
+                raise
+        whole = poly / reduce(lambda a, b: a.gcd(b), poly.coeffs()), self.ring.one
+        if kinds == {"log"}:
+            top, bottom = self.exp(whole)
+            return self.sign_factors((top - bottom, bottom))[0]
+        small = self.constant_sign(whole[0] ** 2 - 1) == NEGATIVE
+        if small and self.sign_factors(self.turned(whole)[1])[0] == ZERO:
+            return ZERO
+        raise Unsure
+
+    def generator_signs(self, generator: Generator) -> int:
+        if generator.constant and generator.signs != POSITIVE:
+            return self.constant_sign(generator.poly)
+        if generator.kind == "root" and generator.argument and not generator.constant:
+            radicand = generator.argument[0]
+            fact = self.facts.get(str(radicand / radicand.leading_coefficient()))
+            if not (fact[1] if fact else self.evident_signs(radicand)) & ZERO:
+                return POSITIVE
+        fact = self.facts.get(str(generator.poly))
+        return fact[1] if fact else generator.signs
+
+    def evident_signs(self, poly: Poly) -> int:
+        """The signs that a sum can have, going by those of its terms."""
+        seen, strict = 0, False
+        for coefficient, powers in self.ring.monomials(poly):
+            signs = t.sign_of(coefficient)
+            for generator, exponent in powers:
+                signs = product_signs(signs, power_signs(self.generator_signs(generator), exponent))
+            seen |= signs
+            strict = strict or not signs & ZERO
+            if seen & t.NONZERO == t.NONZERO:
+                return signs if len(poly) == 1 else ANY
+        return seen & t.NONZERO if strict else seen
+
+    def same_sign(self, poly: Poly, varying: list[Generator]) -> Quotient | None:
+        """A value with the same sign everywhere, and with one wrapper fewer."""
+        ring = self.ring
+        if root := self.lone((poly, ring.one), "root"):
+            return root.argument  # type: ignore[no-any-return]
+        kinds = {g.kind for g in varying}
+        if kinds == {"exp"} and len(groups := ring.grouped(poly, varying)) == 2:
+            (a, first), (b, second) = [(m * c, self.constant_sign(c)) for m, c in groups]
+            if ZERO in (first, second):
+                return None
+            top, bottom = self.log_size((a, b)) if first != second else ring.constant(1)
+            return top if first == POSITIVE else -top, bottom
+        wrappers = [g for g in varying if g.kind == ("log" if "log" in kinds else "atan")]
+        if not wrappers:
+            return None
+        groups = ring.grouped(poly, wrappers)
+        slopes = [c for monomial, c in groups if not monomial.is_one()]
+        scale, rest = slopes[0], sum((c for m, c in groups if m.is_one()), ring.zero)
+        linear = all(monomial.total_degree() <= 1 for monomial, _ in groups)
+        alike = all(
+            c * scale.leading_coefficient() == scale * c.leading_coefficient() for c in slopes
+        )
+        if not (linear and alike and all(g.constant for g in ring.generators(scale))):
+            return None
+        if "log" in kinds:
+            top, bottom = self.exp((-rest, scale))
+            gap = ring.sum(self.exp((poly - rest, scale)), (-top, bottom))
+        elif len(varying) == 1 and wrappers[0].argument:
+            gap = self.beyond_angle(wrappers[0].argument, (-rest, scale))
+        else:
+            return None
+        return ring.product(gap, (scale, ring.one))
+
+    def beyond_angle(self, slope: Quotient, angle: Quotient) -> Quotient:
+        """A value with the sign of atan(slope) - angle."""
+        half = self.value(t.PI)[0] / 2
+        if not self.decide(((half * angle[1]) ** 2 - angle[0] ** 2, self.ring.one), POSITIVE):
+            return -angle[0], angle[1]
+        cosine, sine = self.turned(angle)
+        return self.ring.sum(slope, (-sine[0], cosine[0]))

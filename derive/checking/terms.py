@@ -1,0 +1,207 @@
+"""Scalar formulas over a few primitives: what every back end of the checker works on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from flint import fmpq
+
+# A set of signs is a sum of these.
+NEGATIVE, ZERO, POSITIVE = 1, 2, 4
+ANY = NEGATIVE | ZERO | POSITIVE
+NONZERO, NONNEGATIVE, NONPOSITIVE = ANY - ZERO, ANY - NEGATIVE, ANY - POSITIVE
+
+MAX_EXACT_BITS = 40_000
+
+
+class Undefined(Exception):
+    """The formula has no real value here."""
+
+
+class Unsure(Exception):
+    """This method cannot tell."""
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    """Work is counted, not timed, so that a verdict is the same on every machine and run.
+
+    A unit is roughly a microsecond.
+    """
+
+    __slots__ = ("left",)
+
+    def __init__(self, units: int) -> None:
+        self.left = units
+
+    def spend(self, units: int) -> None:
+        if units > self.left:
+            raise Exhausted
+        self.left -= units
+
+
+class Term:
+    """An operation on `args`.
+
+    Numbers: num, var, pi, algebraic (a polynomial's coefficients and which real root), add, mul,
+    pow (by the rational `value`), raise, exp, log, sin, cos, atan, floor, factorial, if, undefined,
+    series, and total (over the components of vectors of any dimension).
+    Truths: is (the sign is among `value`), same, and, or, agree, and meaningful (false if
+    undefined).
+    """
+
+    __slots__ = ("args", "op", "value")
+
+    def __init__(self, op: str, args: tuple[Term, ...] = (), value: Any = None) -> None:
+        self.op = op
+        self.args = args
+        self.value = value
+
+
+Point = Mapping[str, Term]
+
+
+def num(value: Any) -> Term:
+    return Term("num", (), fmpq(value))
+
+
+NOUGHT, ONE, MINUS_ONE = num(0), num(1), num(-1)
+PI = Term("pi")
+UNDEFINED = Term("undefined")
+ALWAYS, NEVER = Term("and"), Term("or")
+
+
+def var(name: str) -> Term:
+    return Term("var", (), name)
+
+
+def apply(op: str, *args: Term) -> Term:
+    return Term(op, args)
+
+
+def add(*terms: Term) -> Term:
+    others = [term for term in terms if term.op != "num"]
+    if len(others) < len(terms) - 1 or not others:
+        total = num(sum(term.value for term in terms if term.op == "num"))
+        terms = (*others, total)
+    return Term("add", terms) if len(terms) > 1 else terms[0]
+
+
+def mul(*factors: Term) -> Term:
+    """A product. Zero does not swallow its neighbours, which may be undefined."""
+    product, others = ONE.value, []
+    for factor in factors:
+        if factor.op == "num" and product.height_bits() < MAX_EXACT_BITS:
+            product *= factor.value
+        else:
+            others.append(factor)
+    if product != 1 or not others:
+        others.insert(0, Term("num", (), product))
+    return Term("mul", tuple(others)) if len(others) > 1 else others[0]
+
+
+def neg(term: Term) -> Term:
+    return mul(MINUS_ONE, term)
+
+
+def sub(left: Term, right: Term) -> Term:
+    return add(left, neg(right))
+
+
+def exact_power(base: Any, exponent: Any) -> Any:
+    """The rational power of a rational, or None where it is irrational, undefined or huge."""
+    top, bottom = exponent.p, exponent.q
+    if (base == 0 and top <= 0) or (base < 0 and bottom % 2 == 0):
+        return None
+    if base == 0 or abs(base) == 1:
+        return abs(base) if top % 2 == 0 else base
+    if base.height_bits() * abs(top) > MAX_EXACT_BITS * bottom or bottom > base.height_bits():
+        return None
+    if bottom > 1:
+        root = fmpq(abs(base.p).root(int(bottom)), base.q.root(int(bottom)))
+        if root ** int(bottom) != abs(base):
+            return None
+        base = root if base > 0 else -root
+    return base ** int(top)
+
+
+def power(base: Term, exponent: Term) -> Term:
+    if exponent.op != "num":
+        return Term("raise", (base, exponent))
+    if base.op == "num" and (exact := exact_power(base.value, exponent.value)) is not None:
+        return Term("num", (), exact)
+    return Term("pow", (base,), exponent.value)
+
+
+def div(top: Term, bottom: Term) -> Term:
+    return mul(top, power(bottom, MINUS_ONE))
+
+
+def sqrt(term: Term) -> Term:
+    return power(term, num(fmpq(1, 2)))
+
+
+def sign_of(value: Any) -> int:
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ZERO
+
+
+def mirrored(signs: int) -> int:
+    """The signs of -x, given those of x."""
+    return (signs & ZERO) | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
+
+
+def has_sign(term: Term, signs: int) -> Term:
+    if term.op == "num":
+        return ALWAYS if sign_of(term.value) & signs else NEVER
+    return Term("is", (term,), signs)
+
+
+def choice(condition: Term, then: Term, otherwise: Term) -> Term:
+    if condition in (ALWAYS, NEVER):
+        return then if condition is ALWAYS else otherwise
+    return Term("if", (condition, then, otherwise))
+
+
+def absolute(term: Term) -> Term:
+    return choice(has_sign(term, NONNEGATIVE), term, neg(term))
+
+
+def every(conditions: Iterable[Term]) -> Term:
+    parts = tuple(conditions)
+    return parts[0] if len(parts) == 1 else Term("and", parts)
+
+
+def some(conditions: Iterable[Term]) -> Term:
+    parts = tuple(conditions)
+    return parts[0] if len(parts) == 1 else Term("or", parts)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct term beneath these, once."""
+    seen: set[Term] = set()
+    stack = list(terms)
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            stack.extend(term.args)
+            yield term
+
+
+def at(term: Term, point: Point) -> Term:
+    """The term with the point's values, which may name one another, in place of its variables."""
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            if part.op == "var" and part.value in point:
+                done[part] = visit(point[part.value])
+            else:
+                args = tuple(map(visit, part.args))
+                done[part] = Term(part.op, args, part.value) if args else part
+        return done[part]
+
+    return visit(term)
