@@ -229,27 +229,27 @@ questions:
     draw:
       w: vector(2) of 2..6
       x: vector(2) of 2..9
-      b: 3..10
+      c: 3..10
     where: w1 != w2 and x1 != x2
     prompt: |
       A unit with no activation estimates a delivery's time in minutes, from its length in
-      kilometres and its number of stops, in that order. It has $w = \var{w}$ and $b = \var{b}$.
+      kilometres and its number of stops, in that order. It has $w = \var{w}$ and $b = \var{c}$.
     parts:
       - id: minutes
         prompt: How many minutes does it predict for $\var{x1}$ kilometres with $\var{x2}$ stops?
-        answer: dot(w, x) + b
+        answer: dot(w, x) + c
         mistakes:
           - answer: dot(w, x)
             feedback: The bias is a fixed time that every delivery takes.
           - answer: 1
             feedback: There is no sign function here. The score is the prediction.
-          - answer: w1*x2 + w2*x1 + b
+          - answer: w1*x2 + w2*x1 + c
             feedback: The first weight goes with the kilometres, the second with the stops.
       - id: extra
         prompt: How many minutes does one more stop add?
         answer: w2
         mistakes:
-          - answer: w2 + b
+          - answer: w2 + c
             feedback: The bias is counted once, however many stops there are.
           - answer: w1
             feedback: That is the time for one more kilometre.

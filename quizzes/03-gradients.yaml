@@ -436,13 +436,13 @@ questions:
     draw:
       w: vector(2) of -2..3
       x: vector(2) of one of -2, -1, 1, 2, 3
-      b: -2..2
+      c: -2..2
       miss: one of -4, -3, -2, 2, 3, 4
       eta: one of 0.1, 0.5
     let:
-      t: dot(w, x) + b - miss
+      t: dot(w, x) + c - miss
     prompt: |
-      A unit with no activation has $w = \var{w}$ and $b = \var{b}$. Its loss is
+      A unit with no activation has $w = \var{w}$ and $b = \var{c}$. Its loss is
       $\frac{1}{2}(\hat{y} - t)^2$, and it meets the input $x = \var{x}$ with target $t = \var{t}$.
     parts:
       - id: error
@@ -451,7 +451,7 @@ questions:
         mistakes:
           - answer: -miss
             feedback: Subtract the target from the prediction, in that order.
-          - answer: miss - b
+          - answer: miss - c
             feedback: The prediction includes the bias.
       - id: weights
         prompt: What is $w$ after one step of gradient descent with learning rate $\var{eta}$?

@@ -103,7 +103,10 @@ class Store:
         with self._explained():
             if path and writing:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            on_disk = path and (writing or path.exists())
+            size = path.stat().st_size if path and path.exists() else 0
+            if size == 1:  # SQLite would take it for an empty file, and write over it.
+                raise self._damaged("file is not a database")
+            on_disk = path and (writing or size)
             self._db = sqlite3.connect(
                 str(path) if on_disk else ":memory:", WAIT_SECONDS, isolation_level=None
             )
@@ -129,23 +132,26 @@ class Store:
                 self._db = sqlite3.connect(":memory:", isolation_level=None)
             for statement in _SCHEMA if empty else ():
                 self._db.execute(statement)
+            # Damage is found before anything is written, and a read-only disk before any answer.
+            self._records()
             if writing:
-                # Written every time, so that a read-only disk is found before the first answer.
                 self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def _is_empty(self) -> bool:
         """Whether the file is yet to be set up. One that must not be written to is refused."""
-        application, version, tables = self._db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_application_id, pragma_user_version"
+        application, version = self._db.execute(
+            "SELECT * FROM pragma_application_id, pragma_user_version"
         ).fetchone()
+        tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+        if tables and application != APPLICATION_ID:
+            raise self._damaged("it is another program's database")
         if version > VERSION:
             raise InputError(
                 f"{self.path}: this progress was saved by a newer version of derive, and is left "
                 "as it is. Upgrade derive, or set DERIVE_HOME to another folder."
             )
-        if tables and application != APPLICATION_ID:
-            raise self._damaged("it is another program's database")
+        if tables and not tables >= {"attempts", "reviews", "memories"}:
+            raise self._damaged("a table is missing")
         if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise self._damaged("it fails SQLite's check")
         return not tables

@@ -1,0 +1,1 @@
+"""The quiz as a learner meets it in a terminal."""

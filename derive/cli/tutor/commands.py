@@ -1,0 +1,57 @@
+"""What a learner may type in place of an answer."""
+
+from derive.markup import Block, Paragraph, Table, code
+
+COMMANDS = {
+    "hint": "the next hint; `?` does the same",
+    "skip": "leave this for another day",
+    "solution": "give up, and see the answer worked out",
+    "help": "this page",
+    "quit": "stop; so do Ctrl-C and Ctrl-D",
+}
+EXAM_COMMANDS = ("skip", "help", "quit")
+_OTHER_NAMES = {"?": "hint", "exit": "quit"}
+_PREFIXES = (":", "/")
+
+_NOTATION = (
+    ("fractions, powers", "3/4  x^2  sqrt(2)"),
+    ("functions", "exp(-z)  log(3)  sigmoid(z)"),
+    ("vectors", "(1, -2)  x1  w.x  norm(w)"),
+    ("size and sign", "abs(z)  sign(z)"),
+    ("relations", "x2 = 2x1 + 1  0 < b <= 1"),
+    ("several values", "w = (1, 1), b = -1"),
+    ("Greek letters", "eta  gamma"),
+    ("letters from a list", "b  or  c, a, b"),
+)
+
+
+def command_in(line: str) -> str | None:
+    """A command's name, "" for an unknown command, or None for an answer.
+
+    After a colon the first letters are enough. A whole name needs no colon.
+    """
+    word = line.casefold()
+    if not word.startswith(_PREFIXES):
+        return word if word in COMMANDS else _OTHER_NAMES.get(word)
+    word = word[1:].strip()
+    names = (name for name in COMMANDS if word and name.startswith(word))
+    return next(names, _OTHER_NAMES.get(word, ""))
+
+
+def offered(exam: bool) -> tuple[str, ...]:
+    return EXAM_COMMANDS if exam else tuple(COMMANDS)
+
+
+def menu(exam: bool) -> str:
+    return "  ".join(f":{name}" for name in offered(exam))
+
+
+def help_page(exam: bool) -> list[Block]:
+    return [
+        Table(["For", "type"], [(what, code(typed)) for what, typed in _NOTATION]),
+        Paragraph(
+            "Python, LaTeX and Unicode spellings work too. An answer that cannot be read costs "
+            "no try. The up arrow brings back earlier lines."
+        ),
+        Table(["Command", "gives"], [(code(f":{name}"), COMMANDS[name]) for name in offered(exam)]),
+    ]

@@ -1,0 +1,94 @@
+"""Lines out and lines in, the same through a pipe as at a terminal."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from derive.cli.output import screen
+from derive.markup import Block, Document, render, to_text, wrap
+
+if TYPE_CHECKING:
+    from derive.cli.tutor.editor import Editor
+
+BOLD, FAINT, RED, GREEN, YELLOW = 1, 2, 31, 32, 33
+PROMPT = "> "
+
+
+class Preview(NamedTuple):
+    """What stands beneath the line being typed. `span` is where that line breaks."""
+
+    text: str = ""
+    span: tuple[int, int] | None = None
+
+
+Previewer = Callable[[str], Preview]
+
+
+class Console:
+    """The screen is measured for each paragraph, since a window may be resized in a session."""
+
+    def __init__(self, editor: "Editor | None" = None) -> None:
+        self._editor = editor
+
+    def gap(self) -> None:
+        click.echo()
+
+    def say(self, markdown: str, indent: str = "") -> None:
+        if markdown:
+            click.echo(to_text(markdown, screen(), indent))
+
+    def tell(self, plain: str, style: int | None = None, indent: str = "") -> None:
+        if plain:
+            text = wrap(plain, screen(), indent)
+            click.echo(screen().styled(text, style) if style else text)
+
+    def verbatim(self, plain: str) -> None:
+        click.echo(screen().shown(plain))
+
+    def show(self, blocks: Sequence[Block]) -> None:
+        click.echo(render(Document("", blocks), "text", screen=screen()), nl=False)
+
+    def rule(self, title: str) -> None:
+        now = screen()
+        dash = "─" if now.unicode else "-"
+        line = now.shown(f"{dash * 2} {title} ").ljust(min(now.columns, 80), dash)
+        click.echo(f"\n{now.styled(line, BOLD)}")
+
+    def read(
+        self,
+        preview: Previewer = lambda _: Preview(),
+        footer: str = "",
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> str:
+        """One line; EOFError at the end. A terminal runs `meanwhile` as the learner reads."""
+        if self._editor:
+            line = self._editor.read(preview, footer, meanwhile)
+        else:
+            click.echo(PROMPT, nl=False)
+            line = ""
+            try:
+                line = sys.stdin.readline()
+            finally:
+                # A terminal echoes a line itself. From a pipe, the transcript needs it.
+                if not (line and sys.stdin.isatty() and sys.stdout.isatty()):
+                    self.verbatim(line.strip()[:200])
+            if not line:
+                raise EOFError
+        # Bytes that were not text must not reach the database as lone surrogates.
+        return line.encode(errors="replace").decode("utf-8-sig").strip()
+
+
+@contextmanager
+def open_console() -> Iterator[Console]:
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") not in ("dumb", "unknown"):
+        from derive.cli.tutor.editor import Editor
+
+        editor = Editor()
+        with editor.keyboard_held():
+            yield Console(editor)
+    else:
+        yield Console()

@@ -1,0 +1,149 @@
+"""A session: each question asked, and each line that is typed answered."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from derive.bank import Variant
+from derive.cli.tutor import feedback
+from derive.cli.tutor.commands import COMMANDS, command_in, help_page, menu, offered
+from derive.cli.tutor.console import FAINT, GREEN, YELLOW, Console, Preview
+from derive.cli.tutor.feedback import INDENT, counted
+from derive.study.picture import picture
+from derive.study.schedule import Rating, review
+from derive.study.store import Store
+from derive.study.turn import Turn, utc_now
+
+JUDGEMENTS = {"y": 1.0, "yes": 1.0, "p": 0.5, "partly": 0.5, "n": 0.0, "no": 0.0}
+
+
+class Dialogue:
+    """`on_answer` sees each exam answer before the learner is told that it is taken."""
+
+    def __init__(
+        self,
+        console: Console,
+        store: Store,
+        exam: bool,
+        on_answer: Callable[[Variant, str], None] = lambda _variant, _text: None,
+    ) -> None:
+        self.console, self.store, self.exam, self.on_answer = console, store, exam, on_answer
+        self.turns: list[Turn] = []
+
+    def ask(self, variants: Sequence[Variant], title: str) -> None:
+        """One question, part by part. EOFError when the learner stops."""
+        self.console.rule(title)
+        self.console.say(variants[0].stem)
+        answers: dict[str, str] = {}
+        for position, variant in enumerate(variants, 1):
+            if variant.stem or position > 1:
+                self.console.gap()
+            label = f"({position}/{len(variants)}) " * (len(variants) > 1)
+            feedback.pose(self.console, variant, label, self.exam)
+            turn = Turn(variant, self.store, answers, self.exam)
+            self.turns.append(turn)
+            try:
+                self._take(turn)
+            except (EOFError, KeyboardInterrupt):
+                turn.leave()
+                if turn.skipped:  # It was on screen, but the learner did not choose to pass it.
+                    self.turns.pop()
+                raise
+            if not self.exam and not turn.skipped:
+                feedback.explanation(self.console, variant)
+        if not self.exam and not self.turns[-1].skipped:
+            feedback.plot(self.console, self.turns[-len(variants) :])
+
+    def _take(self, turn: Turn) -> None:
+        variant = turn.variant
+        while not turn.over:
+            line = self.console.read(
+                partial(self._preview, variant), menu(self.exam), partial(_warm_up, turn)
+            )
+            command = command_in(line)
+            # A bank may ask for the word "solution".
+            if command is not None and not (variant.kind == "term" and variant.mark(line)):
+                self._obey(command, turn)
+            elif not line:
+                self.console.tell(f"Type an answer, or one of {menu(self.exam)}", YELLOW, INDENT)
+            elif self.exam:
+                self._take_down(line, turn)
+            else:
+                self._mark(line, turn)
+
+    def _preview(self, variant: Variant, line: str) -> Preview:
+        if (command := command_in(line.strip())) is not None:
+            return Preview(
+                COMMANDS[command].replace("`", "") if command in offered(self.exam) else ""
+            )
+        if variant.kind in ("recall", "term"):
+            return Preview()
+        reading = variant.read(line)
+        return Preview(reading.problem, reading.span) if reading.problem else Preview(reading.text)
+
+    def _obey(self, command: str, turn: Turn) -> None:
+        console = self.console
+        if command not in offered(self.exam):
+            console.tell(f"The commands here are {menu(self.exam)}", YELLOW, INDENT)
+        elif command == "quit":
+            raise EOFError
+        elif command == "help":
+            console.show(help_page(self.exam))
+        elif command == "skip":
+            turn.leave()
+            console.tell("Skipped.", FAINT, INDENT)
+        elif command == "solution":
+            turn.leave(solution_seen=True)
+            feedback.key(console, turn.variant)
+            feedback.working(console, turn.variant, asked=True)
+        elif hint := turn.hint():
+            console.say(hint, f"{INDENT}Hint: ")
+        else:
+            more = " more" * bool(turn.hints_taken)
+            console.tell(f"There are no{more} hints. :solution shows the answer.", FAINT, INDENT)
+
+    def _take_down(self, line: str, turn: Turn) -> None:
+        mark = turn.answer(line)
+        if turn.over:
+            self.on_answer(turn.variant, line)
+            feedback.reading(self.console, mark)
+        else:
+            feedback.not_counted(self.console, line, mark)
+
+    def _mark(self, line: str, turn: Turn) -> None:
+        console, variant = self.console, turn.variant
+        mark = turn.answer(line)
+        if turn.awaits_judgement:
+            feedback.key(console, variant)
+            console.tell(*feedback.headline(turn.judge(self._judgement())), INDENT)
+            return
+        feedback.reading(console, mark)
+        if mark.unfinished and variant.kind == "working":
+            console.tell("That follows. Carry on.", GREEN, INDENT)
+        elif not mark.costs_attempt:
+            feedback.not_counted(console, line, mark)
+        else:
+            feedback.verdict(console, mark, final=turn.over)
+            if not turn.over:
+                left = counted(turn.tries_left, "try", "tries")
+                console.tell(f"Try again: {left} left.", FAINT, INDENT)
+            elif not mark:
+                feedback.key(console, variant)
+                feedback.working(console, variant, asked=False)
+
+    def _judgement(self) -> float:
+        while True:
+            self.console.tell("Does yours say the same? y for yes, p for partly, n for no.")
+            reply = self.console.read(footer="y  p  n  :quit").casefold().strip(" .")
+            if reply in JUDGEMENTS:
+                return JUDGEMENTS[reply]
+            if command_in(reply) == "quit":
+                raise EOFError
+
+
+def _warm_up(turn: Turn) -> None:
+    """Load and compile what the verdict will need, while the question is being read."""
+    variant = turn.variant
+    for text in (variant.answer, "0"):
+        variant.mark(text)
+    review(None, Rating.GOOD, utc_now())
+    picture([turn])

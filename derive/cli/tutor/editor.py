@@ -1,0 +1,92 @@
+"""The line being typed, with editing, history, and its reading beneath it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    FormattedTextControl,
+    HSplit,
+    Layout,
+    Window,
+)
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.renderer import CPR_Support
+
+from derive.cli.output import screen
+from derive.cli.tutor.console import PROMPT, Preview, Previewer
+from derive.markup import wrap
+from derive.markup.screen import cells
+
+# Long enough for the prompt to be drawn before other work begins.
+_SETTLE_SECONDS = 0.03
+
+
+class Editor:
+    def __init__(self) -> None:
+        self._preview: Previewer = lambda _: Preview()
+        self._footer = ""
+        self._buffer = Buffer(multiline=False)
+        typed = BufferControl(self._buffer, [BeforeInput(PROMPT)])
+        beneath = Window(FormattedTextControl(self._beneath), dont_extend_height=True)
+        rows = HSplit(
+            [
+                Window(typed, wrap_lines=True, dont_extend_height=True),
+                ConditionalContainer(beneath, ~is_done),
+            ]
+        )
+        self._application: Application[str] = Application(
+            Layout(rows), key_bindings=self._keys(), include_default_pygments_style=False
+        )
+        # Nothing here needs the cursor's position, and some terminals never say it.
+        self._application.renderer.cpr_support = CPR_Support.NOT_SUPPORTED
+
+    def keyboard_held(self) -> AbstractContextManager[None]:
+        """Keys pressed between two prompts, Ctrl-D among them, wait for the next one."""
+        return self._application.input.raw_mode()
+
+    def read(self, preview: Previewer, footer: str, meanwhile: Callable[[], object]) -> str:
+        self._preview, self._footer = preview, footer
+        self._buffer.reset()
+
+        def begin() -> None:
+            asyncio.get_running_loop().call_later(_SETTLE_SECONDS, meanwhile)
+
+        return self._application.run(pre_run=begin, set_exception_handler=False)
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("enter")
+        def accept(event: KeyPressEvent) -> None:
+            self._buffer.append_to_history()
+            event.app.exit(self._buffer.text)
+
+        @keys.add("c-c")
+        @keys.add("<sigint>")
+        @keys.add("c-d", filter=Condition(lambda: not self._buffer.text))
+        def stop(event: KeyPressEvent) -> None:
+            event.app.exit(exception=EOFError)
+
+        return keys
+
+    def _beneath(self) -> StyleAndTextTuples:
+        now, typed = screen(), self._buffer.text
+        text, span = self._preview(typed) if typed.strip() else Preview()
+        margin = " " * len(PROMPT)
+        lines = [wrap(text, now, margin)]
+        if span and cells(PROMPT + typed) < now.columns:
+            start, end = (cells(typed[:place]) for place in span)
+            lines.insert(0, margin + " " * start + "^" * max(1, end - start))
+        reading = "ansiyellow" if span else "ansicyan"
+        return [
+            (reading * now.colour, "\n".join(lines) + "\n"),
+            ("ansibrightblack" * now.colour, wrap(self._footer, now, margin)),
+        ]

@@ -1,0 +1,81 @@
+"""The end of a session: how it went, and when to come back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from math import ceil
+
+from derive.bank import Variant
+from derive.cli.tutor import feedback
+from derive.cli.tutor.console import BOLD, Console
+from derive.cli.tutor.feedback import INDENT, counted
+from derive.study.plan import Parts, Records, due_at, queues
+from derive.study.schedule import days_between
+from derive.study.turn import Turn
+
+
+def when(due: datetime, now: datetime) -> str:
+    wait, days = due - now, days_between(now, due)
+    if wait <= timedelta(0):
+        return "now"
+    if wait <= timedelta(hours=1):
+        return f"in {counted(ceil(wait.total_seconds() / 60), 'minute')}"
+    day = due.astimezone()
+    return {0: "later today", 1: "tomorrow"}.get(
+        days, f"in {days} days, on {day:%a} {day.day} {day:%b}"
+    )
+
+
+def outlook(console: Console, pool: Sequence[Parts], records: Records, now: datetime) -> None:
+    due, new, _ = queues(pool, records, now)
+    if due:
+        console.tell(f"Still due: {counted(len(due), 'question')}. Come back when you are ready.")
+    elif (soonest := min(due_at(parts, records, now) for parts in pool)).year < datetime.max.year:
+        console.tell(f"Come back {when(soonest, now)}, when your next review is due.")
+    if new:
+        console.tell(f"New, for whenever you like: {counted(len(new), 'question')}.")
+
+
+def _outcome(turn: Turn) -> str:
+    if turn.skipped:
+        return "skipped"
+    if not turn.solved:
+        return "missed"
+    return "right with help" if turn.helps else "right first time"
+
+
+def quiz_summary(console: Console, turns: Sequence[Turn]) -> None:
+    console.rule("Summary")
+    outcomes = Counter(map(_outcome, turns))
+    tried = [turn for turn in turns if not turn.skipped]
+    right = sum(turn.solved for turn in tried)
+    console.tell(f"{right} of {len(tried)} correct." if tried else "Nothing answered.", BOLD)
+    for outcome in ("right first time", "right with help", "missed", "skipped"):
+        if outcomes[outcome]:
+            console.tell(f"{outcomes[outcome]} {outcome}", indent=INDENT)
+    if missed := dict.fromkeys(
+        turn.variant.part.question.name for turn in tried if not turn.solved
+    ):
+        console.tell(", ".join(missed), indent="To go over: ")
+
+
+def exam_results(console: Console, paper: Sequence[Variant], turns: Sequence[Turn]) -> None:
+    answered = [turn for turn in turns if turn.tries]
+    for turn in answered:
+        variant, (text, mark) = turn.variant, turn.tries[-1]
+        console.rule(f"{variant.part.name}: {mark.score:.3g} of {mark.max:g}")
+        console.say(variant.stem)
+        console.say(variant.prompt)
+        console.tell(mark.read_as or text, indent=f"{INDENT}You gave: ")
+        feedback.verdict(console, mark, final=True)
+        if not mark:
+            feedback.key(console, variant)
+        feedback.explanation(console, variant)
+    marks = [turn.tries[-1][1] for turn in answered]
+    score, total = sum(mark.score for mark in marks), sum(variant.points for variant in paper)
+    console.rule("Summary")
+    console.tell(f"{round(score, 2):g} of {counted(total, 'point')}.", BOLD)
+    if open_points := sum(mark.max for mark in marks if mark.status == "undecided"):
+        console.tell(f"For a person to judge: {counted(open_points, 'point')} more.")
+    if blank := len(paper) - len(answered):
+        console.tell(f"Not answered: {blank} of {len(paper)}.")

@@ -1,0 +1,180 @@
+"""A question in the plane as a figure: its points, the right boundary and the learner's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import isclose, isfinite
+from typing import NamedTuple
+
+from derive.bank import Variant
+from derive.checking import approximate
+from derive.errors import InputError
+from derive.markup import Boundary, Figure, Label, Mark, Points, escape
+from derive.notation import (
+    SCALAR,
+    Node,
+    Scope,
+    free_names,
+    number,
+    shape_of,
+    substitute,
+    to_latex,
+    to_plain,
+)
+from derive.notation.tree import Add, Index, Listing, Name, Negate, Relation
+from derive.study.turn import Turn
+
+Point = tuple[float, float]
+PLANE = (2,)
+_BLUE, _RED, _GREEN, _ORANGE = range(4)
+# A relation that is linear at the origin, on each axis and at these is drawn as a line.
+_PROBES = ((-7, 3), (5, -11), (-13, -17))
+
+
+class Line(NamedTuple):
+    """w·x + b = 0. If `sided`, it matters which side is positive."""
+
+    w: Point
+    b: float
+    sided: bool = True
+
+    def score(self, point: Point) -> float:
+        return self.w[0] * point[0] + self.w[1] * point[1] + self.b
+
+
+def picture(turns: Sequence[Turn]) -> Figure | None:
+    """For the parts of one question; None unless one of them has a boundary in the plane."""
+    drawn = [(turn, line) for turn in turns if (line := _right_line(turn.variant))]
+    if not drawn:
+        return None
+    # The part that went wrong has the most to show.
+    turn, right = max(drawn, key=lambda pair: bool(_learners_line(pair[0])))
+    variant, theirs = turn.variant, _learners_line(turn)
+    marks: list[Mark] = []
+    if variant.kind == "find":
+        marks += _classes(variant, right)
+        name = "one right boundary"
+    else:
+        marks += _named_points(variant)
+        name = "right boundary" if theirs else "boundary"
+    marks.append(Boundary(right.w, right.b, name, _GREEN, shade=right.sided and not theirs))
+    if theirs:
+        line, name = theirs
+        marks.append(Boundary(line.w, line.b, name, _ORANGE, dashed=True, shade=line.sided))
+    x_label, y_label = (f"${axis}$" for axis in _axes(variant))
+    return Figure(marks, x_label=x_label, y_label=y_label, equal=True)
+
+
+def _right_line(variant: Variant) -> Line | None:
+    if variant.kind == "find":
+        return _line_given(variant, variant.answer)
+    return _line_of(variant.expected, variant) or _line_from(variant.values, variant.scope)
+
+
+def _learners_line(turn: Turn) -> tuple[Line, str] | None:
+    """The last wrong one or, where many are right, the one that the learner found."""
+    variant = turn.variant
+    for text, mark in reversed(turn.tries):
+        if (not mark or variant.kind == "find") and (line := _line_given(variant, text)):
+            return line, "yours" if text == turn.tries[-1][0] else "your earlier try"
+    return None
+
+
+def _line_given(variant: Variant, text: str) -> Line | None:
+    reading = variant.read(text)
+    if variant.kind != "find":
+        return _line_of(reading.node, variant)
+    # With further unknowns, w and b are one unit of a network, and its inputs are not the points.
+    if not set(reading.values) <= {"w", "b"}:
+        return None
+    return _line_from({**variant.values, **reading.values}, variant.scope)
+
+
+def _line_from(values: Mapping[str, Node], scope: Scope) -> Line | None:
+    if "w" not in values or "b" not in values:
+        return None
+    w, b = _point(values["w"], scope), _real(values["b"], scope)
+    return Line(w, b) if w and any(w) and b is not None else None
+
+
+def _line_of(node: Node | None, variant: Variant) -> Line | None:
+    """The line of a linear equation or inequality in the question's two variables."""
+    scope = variant.scope
+    if not isinstance(node, Relation) or node.signs[1:] or node.signs[0] in ("in", "!="):
+        return None
+    sign, (left, right) = node.signs[0], node.args
+    excess = Add(
+        args=(right, Negate(args=(left,))) if "<" in sign else (left, Negate(args=(right,)))
+    )
+
+    def at(point: tuple[int, int]) -> float | None:
+        values = _placed(point, scope)
+        return _real(substitute(excess, values), scope) if values else None
+
+    b, across, up = at((0, 0)), at((1, 0)), at((0, 1))
+    if b is None or across is None or up is None or across == up == b:
+        return None
+    line = Line((across - b, up - b), b, sided=sign != "=")
+    linear = all(
+        (value := at(probe)) is not None and isclose(value, line.score(probe), abs_tol=1e-9)
+        for probe in _PROBES
+    )
+    return line if linear else None
+
+
+def _placed(point: tuple[int, int], scope: Scope) -> dict[str, Node]:
+    """The symbols' values at a point, if they are two numbers or one vector of two."""
+    coordinates = tuple(map(number, point))
+    shapes = [domain.shape for domain in scope.symbols.values()]
+    if shapes == [SCALAR, SCALAR]:
+        return dict(zip(scope.symbols, coordinates, strict=True))
+    return dict.fromkeys(scope.symbols, Listing(args=coordinates)) if shapes == [PLANE] else {}
+
+
+def _axes(variant: Variant) -> tuple[str, str]:
+    names = list(variant.scope.symbols) if _line_of(variant.expected, variant) else ["x"]
+    across, up = (to_latex(Name(name), Scope.of({})) for name in (names[0], names[-1]))
+    return (across, up) if names[1:] else (f"{across}_1", f"{up}_2")
+
+
+def _named_points(variant: Variant) -> Iterator[Mark]:
+    if not _line_from(variant.values, variant.scope):
+        return
+    for name, node in variant.values.items():
+        if name != "w" and (point := _point(node, variant.scope)):
+            yield Points([point], colour=_BLUE)
+            yield Label(point, escape(to_plain(node)), "right")
+
+
+def _classes(variant: Variant, right: Line) -> Iterator[Mark]:
+    """The points in a `find` question's conditions, each in the class that the key gives it."""
+    conditions = map(variant.formula, variant.spec.such_that)
+    points = dict.fromkeys(p for node in conditions for p in _points_in(node, variant.scope))
+    positive = [p for p in points if (right.score(p) or variant.scope.sign_at_zero) > 0]
+    if positive:
+        yield Points(positive, "class $+1$", _BLUE, "plus")
+    if negative := [point for point in points if point not in positive]:
+        yield Points(negative, "class $-1$", _RED, "ring")
+
+
+def _points_in(node: Node, scope: Scope) -> Iterator[Point]:
+    if point := _point(node, scope):
+        yield point
+    else:
+        for child in node.args:
+            yield from _points_in(child, scope)
+
+
+def _point(node: Node, scope: Scope) -> Point | None:
+    if free_names(node) or shape_of(node, scope) != PLANE:
+        return None
+    x, y = (_real(Index(args=(node, number(axis))), scope) for axis in (1, 2))
+    return None if x is None or y is None else (x, y)
+
+
+def _real(node: Node, scope: Scope) -> float | None:
+    try:
+        if free_names(node) or shape_of(node, scope) != SCALAR:
+            return None
+        value = approximate(node, scope)
+    except InputError:
+        return None
+    return value if isfinite(value) else None

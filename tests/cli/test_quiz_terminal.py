@@ -1,0 +1,87 @@
+"""`derive quiz` through a pseudo-terminal."""
+
+import json
+import os
+import re
+import sys
+
+import pexpect
+import pytest
+
+UP, LEFT, CTRL_A, CTRL_C, CTRL_D = "\x1b[A", "\x1b[D", "\x01", "\x03", "\x04"
+
+
+@pytest.fixture
+def terminal():
+    opened = []
+
+    def start(*args, columns=80, **settings):
+        env = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")}
+        env |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"} | settings
+        command = ["-m", "derive", "quiz", *args]
+        child = pexpect.spawn(
+            sys.executable, command, env=env, dimensions=(40, columns), encoding="utf-8", timeout=60
+        )
+        child.delaybeforesend = None
+        opened.append(child)
+        return child
+
+    yield start
+    for child in opened:
+        child.close(force=True)
+
+
+def rest(child):
+    """All that is still to be printed, by a quiz that ends well."""
+    shown = child.read()
+    assert child.wait() == 0 and "Traceback" not in shown
+    return shown
+
+
+def test_the_line_is_read_as_it_is_typed_and_can_be_edited_and_recalled(terminal, run):
+    quiz = terminal("--only", "boundary.line", NO_COLOR="1")
+    quiz.expect("decision boundary")
+    quiz.expect(":hint.*:skip.*:solution.*:help.*:quit")
+    quiz.send("x2 = (1")
+    quiz.expect(r"\^")
+    quiz.send(f"1){LEFT * 3}-")
+    quiz.expect("₂")
+    quiz.send("\r")
+    quiz.expect("Read as: x₂ = .*11.*Incorrect")
+    quiz.expect(":quit")
+    quiz.send(UP)
+    quiz.expect(r"\(-11\)")
+    quiz.send(f"{CTRL_A}-11\r")
+    assert re.search("(?s)Correct.*your earlier try.*1 right with help", rest(quiz))
+    assert json.loads(run("progress", "--json").stdout)["attempts"] == 2
+
+
+@pytest.mark.parametrize("term", ["xterm", "dumb"])
+@pytest.mark.parametrize("key", [CTRL_C, CTRL_D])
+def test_ctrl_c_and_ctrl_d_end_with_a_summary(terminal, key, term):
+    quiz = terminal(TERM=term)
+    quiz.expect("What is the score")
+    quiz.send("-9\r")
+    quiz.expect("Which class")
+    quiz.send(key)
+    assert "1 of 1 correct" in rest(quiz)
+    assert quiz.getecho()
+
+
+def test_a_narrow_terminal_with_no_colour_and_no_unicode(terminal):
+    names = ("--only", "point-distance", "--only", "hard-vs-soft.outputs")
+    quiz = terminal(*names, columns=60, NO_COLOR="1", PYTHONIOENCODING="ascii")
+    quiz.expect("How far")
+    quiz.send(":help\r:solution\r:solution\r")
+    shown = rest(quiz)
+    assert shown.isascii() and "norm(w)" in shown
+    assert set(re.findall(r"\x1b\[([\d;]*)m", shown)) <= {"0"}
+    # The editor places its own rows with the cursor. The rest is printed line by line.
+    assert max(len(line) for line in shown.splitlines() if "\x1b" not in line) <= 60
+
+
+def test_verdicts_are_coloured(terminal):
+    quiz = terminal("--only", "worked-example.score")
+    quiz.expect("What is the score")
+    quiz.send("-9\r")
+    assert "\x1b[32mCorrect." in rest(quiz)
