@@ -24,7 +24,14 @@ def read_text(path: Path, limit: int) -> str:
     """The file's text, with every line ending as a plain newline."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Mathematics looks like noise to the library's ranking, so valid UTF-8 wins outright.
+    readings = from_bytes(
+        read_bytes(path, limit),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    )
+    text = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if text is None:
         raise InputError(f"{path}: this is not text that can be read. Save it as UTF-8.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
