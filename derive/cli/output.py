@@ -18,9 +18,9 @@ from derive.files import refuse_overwriting, write_atomically
 from derive.markup import Document, Screen, render, to_pdf
 
 ENDINGS = {
-    **{".txt": "text", ".tex": "latex", ".md": "markdown", ".markdown": "markdown"},
-    **{".html": "html", ".htm": "html", ".pdf": "pdf"},
-}
+    ".txt": "text", ".tex": "latex", ".md": "markdown", ".markdown": "markdown",
+    ".html": "html", ".htm": "html", ".pdf": "pdf",
+}  # fmt: skip
 WIDEST = 120
 PATIENCE_SECONDS = 0.5
 
@@ -109,14 +109,14 @@ def output_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def progress(description: str, total: int | None) -> Iterator[Callable[..., None]]:
+def progress(description: str, total: float | None) -> Iterator[Callable[..., None]]:
     """Yields `advance(count=1)`. A bar appears on a terminal once the job proves to be long."""
     due = time.monotonic() + PATIENCE_SECONDS if sys.stderr.isatty() else float("inf")
-    done = 0
+    done = 0.0
     update: Callable[..., None] | None = None
     with ExitStack() as stack:
 
-        def advance(count: int = 1) -> None:
+        def advance(count: float = 1) -> None:
             nonlocal done, due, update
             done += count
             if (now := time.monotonic()) < due:

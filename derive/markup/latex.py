@@ -170,7 +170,8 @@ class Typesetter:
         if len(parts := list(run)) == len(items_of(box)) and width(box) <= self.room * 0.6:
             return f"${tex(box)}$"
         shown = (
-            (r"\penalty2000 " if 1.5 < cost < 50 and at else "") + self.shrunk(part, self.room)
+            (r"\penalty2000 " if 1.5 < cost < breaking.FORBIDDEN and at else "")
+            + self.shrunk(part, self.room)
             for at, (part, cost) in enumerate(parts)
         )
         return f"${' '.join(shown)}$"
@@ -249,7 +250,7 @@ class Typesetter:
         natural = [
             int(10 * max(map(_cell_width, column))) + 2 for column in zip(*grid, strict=True)
         ]
-        gap = 1.1 if len(sides) < 8 else 0.5
+        gap = min(1.4, max(0.6, (self.room - sum(natural) / 10) / len(sides) - 0.01))
         widths = shared_out(natural, int(10 * (self.room - gap * len(sides))))
         squeezed = any(
             given < min(wanted, 45) for given, wanted in zip(widths, natural, strict=True)
@@ -273,7 +274,9 @@ class Typesetter:
         top = [r"\toprule", *([rf"{{}}{header} \\", r"\midrule"] if any(grid[0]) else [])]
         body = ["{}" * row.startswith("*") + rf"{row} \\" for row in rows]
         caption = [self.inline(table.caption) + r"\par\nopagebreak"] * bool(table.caption)
-        spacing = rf"\setlength{{\tabcolsep}}{{{gap / 2}em}}\renewcommand{{\arraystretch}}{{1.2}}"
+        spacing = (
+            rf"\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}\renewcommand{{\arraystretch}}{{1.2}}"
+        )
         if len(rows) <= 12 and sum(map(len, rows)) < 1500:
             start, end = rf"\noindent\begin{{tabular}}{{{columns}}}", r"\end{tabular}\par\medskip}"
         else:
@@ -303,7 +306,7 @@ def _halves(table: Table) -> list[Table]:
     """Too many columns for a page make two tables, which both keep the first column."""
     count = len(table.alignments)
     middle = (count + 1) // 2
-    tables = []
+    tables: list[Table] = []
     for kept in ([*range(middle)], [0, *range(middle, count)]):
         header, *rows = ([row[column] for column in kept] for row in table.grid)
         sides = "".join(table.alignments[column] for column in kept)

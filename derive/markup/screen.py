@@ -51,7 +51,7 @@ def padded(text: str, width: int, align: str = "l") -> str:
 
 def filled(text: str, width: int) -> list[str]:
     """Lines of at most `width` columns. A tied run or a word is split only if no line holds it."""
-    lines = []
+    lines: list[str] = []
     for paragraph in text.split("\n"):
         line, used = "", 0
         for gap, word in re.findall(r"( *)([^ ]+)", paragraph):
@@ -73,7 +73,8 @@ def _pieces(word: str, width: int) -> list[str]:
 
 def broken(formula: str, width: int) -> list[str]:
     """A formula in lines, each broken outside as many brackets as can be, before a sign."""
-    lines, start, depth = [], 0, 0
+    lines: list[str] = []
+    start = depth = 0
     width = max(width, 2)
     while True:
         used, end, level = 0, start, depth

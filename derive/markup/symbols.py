@@ -59,7 +59,7 @@ _SPACES = {",": " ", ":": " ", ";": " ", " ": " ", "!": "", "quad": "  ", "qquad
 
 
 def _commands() -> dict[str, Symbol]:
-    commands = {}
+    commands: dict[str, Symbol] = {}
     for kind, rows in _ROWS.items():
         for row in rows.split(";"):
             spellings, text, *spelled = row.split()
@@ -101,7 +101,7 @@ CHARACTERS |= {
     "⩽": COMMANDS["le"],
     "⩾": COMMANDS["ge"],
     "~": COMMANDS[" "],
-    "°": Symbol("symbol", r"{}^{\circ}", "°", "deg"),
+    "°": Symbol("symbol", r"{{}^{\circ}}", "°", "deg"),
     "≔": Symbol("relation", ":=", "≔", ":="),
     "✗": Symbol("symbol", r"\times", "✗", "x"),
 }
@@ -142,9 +142,9 @@ _PLAIN = {
     **dict.fromkeys("‘’", "'"),
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("‐‑─", "-"),
-    **{"—": "--", "│": "|", "█": "#", "€": "EUR", "£": "GBP", "ŷ": "y_hat", "\u0302": "_hat"},
-    **{"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"},
-}
+    "—": "--", "│": "|", "█": "#", "€": "EUR", "£": "GBP", "ŷ": "y_hat", "\u0302": "_hat",
+    "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L",
+}  # fmt: skip
 
 
 def _spelled(match: re.Match[str]) -> str:

@@ -112,7 +112,8 @@ def _mark(mark: Drawn, frame: _Frame) -> str:
                 ]
                 return _path(shapes, f'fill="none" {pen}')
             circles = (f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size * 0.85}"/>' for x, y in centres)
-            return f'<g fill="{colour if mark.shape == "dot" else "#fff"}" {pen}>{"".join(circles)}</g>'
+            fill = colour if mark.shape == "dot" else "#fff"
+            return f'<g fill="{fill}" {pen}>{"".join(circles)}</g>'
     line = [
         frame.at(p) for p in (mark.points if isinstance(mark, Curve) else (mark.start, mark.end))
     ]

@@ -43,18 +43,18 @@ _ARITY = {
     **dict.fromkeys(("underbrace", "overbrace"), 1),
 }
 _SYNONYMS = {
-    **{"bm": "boldsymbol", "pmb": "boldsymbol", "mathscr": "mathcal", "cfrac": "dfrac"},
-    **{"widehat": "hat", "widetilde": "tilde", "overrightarrow": "vec", "stackrel": "overset"},
-    **{"dbinom": "binom", "tbinom": "binom", "enspace": ";", "thinspace": ",", "\n": " "},
-}
+    "bm": "boldsymbol", "pmb": "boldsymbol", "mathscr": "mathcal", "cfrac": "dfrac",
+    "widehat": "hat", "widetilde": "tilde", "overrightarrow": "vec", "stackrel": "overset",
+    "dbinom": "binom", "tbinom": "binom", "enspace": ";", "thinspace": ",", "\n": " ",
+}  # fmt: skip
 _WORDS = ("text", "textrm", "textit", "textbf", "texttt", "textsf", "textnormal", "mbox", "emph")
 _IGNORED = r"displaystyle|textstyle|limits|nolimits|nonumber|notag|hline|allowbreak|math(bin|rel)"
 _SWITCHES = {r"\bf": "mathbf", r"\rm": "mathrm", r"\it": "mathit", r"\cal": "mathcal"}
 _WRAPPERS = {"norm": (r"\lVert", r"\rVert"), "abs": (r"\lvert", r"\rvert")}
 MATRICES = {
-    **{"matrix": "", "smallmatrix": "", "array": "", "pmatrix": "()", "bmatrix": "[]"},
-    **{"Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"},
-}
+    "matrix": "", "smallmatrix": "", "array": "", "pmatrix": "()", "bmatrix": "[]",
+    "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖",
+}  # fmt: skip
 _ALIGNED = ("aligned", "align", "split", "gathered", "gather", "equation", "eqnarray")
 _UNSAFE = r"input|include\w*|write\w*|read|open(in|out)|[egx]?def|let|csname|catcode|immediate|"
 _UNSAFE += r"special|usepackage|(re)?newcommand|href|url|directlua|pdf\w+"
@@ -223,7 +223,7 @@ class _Reader:
             raise FormulaError(r"it holds a $. Remove it, or write \$.")
         if token in CHARACTERS:
             return atom(CHARACTERS[token])
-        base, *marks = unicodedata.normalize("NFD", token)
+        base, *marks = list(unicodedata.normalize("NFD", token))
         for name, mark in ACCENTS.items():
             if marks == [mark]:
                 return command(name, self.item(base) or EMPTY)

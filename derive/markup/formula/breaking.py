@@ -17,16 +17,22 @@ from derive.markup.formula.boxes import (
 from derive.markup.symbols import CHARACTERS, COMMANDS
 
 _NARROW, _WIDE = "ijlftr.,;:!'|()[] ", "mwMW"
+FORBIDDEN = 50
 _FIXED = {"binary": 1.25, "relation": 1.36, "punctuation": 0.46, "symbol": 0.8}
 
 
 def text_width(plain: str) -> float:
-    """A character that TeX lacks is printed as its code point, which is long."""
-    return sum(
-        0.37 if c in _NARROW else 0.95 if c in _WIDE else 0.78 if c.isupper() else 0.53
-        if c < "\u0400" else 0.9 if c in CHARACTERS or c < "\u2200" and not c.isalpha() else 4.8
-        for c in plain
-    )  # fmt: skip
+    return sum(map(_character_width, plain))
+
+
+def _character_width(character: str) -> float:
+    if character in _NARROW:
+        return 0.37
+    if character < "\u0400":
+        return 0.95 if character in _WIDE else 0.78 if character.isupper() else 0.53
+    # A character that TeX lacks is printed as its code point, which is long.
+    known = character in CHARACTERS or "\u1d00" <= character < "\u2200"
+    return 0.9 if known else 4.8
 
 
 def is_tall(box: Box) -> bool:
@@ -84,13 +90,7 @@ def pieces(box: Box, limit: float, depth: int = 0) -> Iterator[Piece]:
     """Whatever is wider than `limit` is opened up: a fraction, for one, is set with a slash."""
     before = None
     for item in items_of(box):
-        if item.kind in ("relation", "binary") and before and is_operand(before):
-            cost = 0 if item.kind == "relation" else 0.5 if item.text in "+-±" else 1.5
-        elif before and before.kind == "punctuation":
-            cost = 0.5
-        else:
-            cost = 2.5 if before and is_operand(before) and item.kind != "punctuation" else 50
-            cost += 4 * (nucleus(item).kind == "fence" and bool(before) and before.kind != "fence")
+        cost = _break_cost(before, item) if before else FORBIDDEN
         inner = (
             _opened(item, limit, depth, len(items_of(box)) == 1) if width(item) > limit else None
         )
@@ -98,6 +98,17 @@ def pieces(box: Box, limit: float, depth: int = 0) -> Iterator[Piece]:
         yield Piece(first.box, depth + cost)
         yield from rest
         before = item
+
+
+def _break_cost(before: Box, item: Box) -> float:
+    if before.kind == "punctuation":
+        return 0.5
+    if not is_operand(before) or item.kind == "punctuation" or item.text in ("'", "!"):
+        return FORBIDDEN
+    if item.kind in OPERATORS:
+        return 0 if item.kind == "relation" else 0.5 if item.text in "+-±" else 1.5
+    # A bracket after a name may be its argument.
+    return 6.5 if nucleus(item).kind == "fence" and before.kind != "fence" else 2.5
 
 
 def _opened(box: Box, limit: float, depth: int, alone: bool) -> list[Piece]:
@@ -111,8 +122,8 @@ def _opened(box: Box, limit: float, depth: int, alone: bool) -> list[Piece]:
             for mark, side in ((opening, "l"), (closing, "r"))
         )
         inside = list(pieces(inner, limit, depth + 2))
-        inside[:1] = [piece._replace(cost=99) for piece in inside[:1]]
-        return [Piece(start, depth + 50), *inside, Piece(end, 99)]
+        inside[:1] = [piece._replace(cost=2 * FORBIDDEN) for piece in inside[:1]]
+        return [Piece(start, depth + FORBIDDEN), *inside, Piece(end, 2 * FORBIDDEN)]
 
     def raised(run: list[Piece], below: Box, above: Box) -> list[Piece]:
         return [*run[:-1], Piece(Box("script", parts=(run[-1].box, below, above)), run[-1].cost)]

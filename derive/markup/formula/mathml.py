@@ -18,10 +18,10 @@ from derive.markup.symbols import BLACKBOARD
 
 _GLYPHS = {"-": "−", "*": "∗", "'": "′", "·": "⋅"}
 _ALPHABETS = {
-    **{"mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathsf": "SANS-SERIF"},
-    **{"mathtt": "MONOSPACE", "mathcal": "BOLD SCRIPT", "mathfrak": "BOLD FRAKTUR"},
+    "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathsf": "SANS-SERIF",
+    "mathtt": "MONOSPACE", "mathcal": "BOLD SCRIPT", "mathfrak": "BOLD FRAKTUR",
     "mathbb": "DOUBLE-STRUCK",
-}
+}  # fmt: skip
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "˜", "dot": "˙", "ddot": "¨", "check": "ˇ", "vec": "→"}
 _BORDERS = {
     "overline": "border-top:.05em solid;padding-top:.1em",
@@ -151,7 +151,8 @@ def _grid(box: Box, font: str) -> str:
     def cell(column: int, content: Box) -> str:
         side = "rl"[column % 2] if box.text == "aligned" else "l" if box.text == "cases" else "c"
         side = box.tex[column : column + 1] or side
-        return f'<mtd class="{side}">{_row(content, font, box.text == "aligned" and side == "l")}</mtd>'
+        continues = box.text == "aligned" and side == "l"
+        return f'<mtd class="{side}">{_row(content, font, continues)}</mtd>'
 
     rows = "".join(
         f"<mtr>{''.join(cell(*placed) for placed in enumerate(row.parts))}</mtr>"

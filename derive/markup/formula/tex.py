@@ -9,16 +9,16 @@ from derive.markup.symbols import CHARACTERS, SCRIPT_RUN, script_run
 # These use only the fonts that every TeX has as outlines.
 _SPECIALS = {
     **{character: "\\" + character for character in "#%&"},
-    **{"[": "{[}", "]": "{]}", "`": r"\`{}", "^": r"\^{}", "~": r"\ensuremath{\sim}"},
-    **{"$": r"\textup{\char36}", "_": r"\_", '"': "''", "{": r"\ensuremath{\{}"},
-    **{"}": r"\ensuremath{\}}", "\\": r"\ensuremath{\backslash}"},
+    "[": "{[}", "]": "{]}", "`": r"\`{}", "^": r"\^{}", "~": r"\ensuremath{\sim}",
+    "$": r"\textup{\char36}", "_": r"\_", '"': "''", "{": r"\ensuremath{\{}",
+    "}": r"\ensuremath{\}}", "\\": r"\ensuremath{\backslash}",
     **{character: rf"\ensuremath{{{character}}}" for character in "<>|"},
-    **{"‘": "`", "’": "'", "“": "``", "”": "''", "„": ",,", "«": "``", "»": "''", "–": "--"},
-    **{"—": "---", "‐": "-", "‑": "-", "…": r"\ldots{}", "¿": "?`", "¡": "!`", "€": "EUR"},
-    **{"£": r"\textit{\char36}", "§": r"\ensuremath{\mathsection}"},
-    **{"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ø": r"\o{}"},
-    **{"Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "đ": "d", "Đ": "D"},
-}
+    "‘": "`", "’": "'", "“": "``", "”": "''", "„": ",,", "«": "``", "»": "''", "–": "--",
+    "—": "---", "‐": "-", "‑": "-", "…": r"\ldots{}", "¿": "?`", "¡": "!`", "€": "EUR",
+    "£": r"\textit{\char36}", "§": r"\ensuremath{\mathsection}",
+    "ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ø": r"\o{}",
+    "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "đ": "d", "Đ": "D",
+}  # fmt: skip
 _TEXT_ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0326\u0327\u0328",
@@ -78,7 +78,9 @@ def joined(pieces: list[str]) -> str:
 def tex(box: Box) -> str:
     match box.kind:
         case "group":
-            return joined([_item(part) for part in box.parts])
+            text = joined([_item(part) for part in box.parts])
+            # TeX reads a prime as an exponent, and will not have two exponents apart.
+            return re.sub(r"(?<=[^}]) '(?=[ ']|$)", "'", text).replace("} '", "} {}'")
         case "words":
             return rf"\text{{{escaped(box.text)}}}"
         case "fence":
