@@ -35,7 +35,7 @@ def derive(board: Board) -> None:
     board.let("It is positive on the side to which `w` points. The distance is `d = norm(x - p)`.")
     board.start("d")
     board.equals("norm(t*w)", "Use `x - p = t*w`.")
-    board.equals("abs(t)*norm(w)", "A factor leaves a norm as its size.")
+    board.equals("abs(t)*norm(w)", "Take the factor out of the norm.")
     board.equals(RESULT, "Put in `t`.")
     board.conclude()
     board.add(plane((1, 2), -4, (3.6, 3.2)))
@@ -54,7 +54,7 @@ def derive(board: Board) -> None:
 
 def example(board: Worksheet) -> None:
     if board.knows("norm(w) = 0"):
-        board.work("norm(w)", "The length of the weights.")
+        board.work("norm(w)")
         board.say(NO_HYPERPLANE + " The distance is undefined.")
         return
     board.say("First find the score, and the length of the normal.")

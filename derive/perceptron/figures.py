@@ -54,9 +54,9 @@ def plane(w: Sequence[float], b: float, x: Sequence[float] | None = None) -> Fig
     start = "the origin" if x is None else r"$\mathbf{x}$"
     return Figure(
         marks,
-        rf"The line $\mathbf{{w}} \cdot \mathbf{{x}} + b = 0$, the direction of $\mathbf{{w}}$"
+        r"The line $\mathbf{w} \cdot \mathbf{x} + b = 0$, the direction of $\mathbf{w}$"
         + (f", and the perpendicular from {start}" if height else "")
-        + ". The score is positive on the shaded side.",
+        + ".",
         "$x_1$",
         "$x_2$",
         (middle[0] - 1.8 * unit, middle[0] + 1.8 * unit),

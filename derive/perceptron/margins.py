@@ -21,7 +21,7 @@ def derive(board: Board) -> None:
 
     board.heading("The functional margin")
     board.let("The functional margin is the label times the score, `m = y*(dot(w, x) + b)`.")
-    with board.case("For a point off the boundary, `dot(w, x) + b != 0`, it shows who is right."):
+    with board.case("Where `dot(w, x) + b != 0`, it is positive just when the output is right."):
         board.start("m > 0")
         board.iff("sign(dot(w, x) + b) = y", "The two factors share a sign.")
 
@@ -44,7 +44,7 @@ def derive(board: Board) -> None:
     board.start("y*(dot(c*w, x) + c*b)")
     board.equals("c*m", "Take out the factor.")
     board.start("y*(dot(c*w, x) + c*b)/norm(c*w)")
-    board.equals("c*m/(c*norm(w))", "A positive factor leaves a norm unchanged.")
+    board.equals("c*m/(c*norm(w))", "Take `c` out of the norm.")
     board.equals("gamma", "Cancel `c`.")
 
 

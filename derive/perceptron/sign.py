@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from derive.notation import to_plain
 from derive.perceptron.figures import activation
 from derive.perceptron.words import convention
 
@@ -53,7 +54,7 @@ def derive(board: Board) -> None:
     board.heading("As a distribution")
     board.say(r"A jump adds its height times Dirac's $\delta$ to the distributional derivative.")
     board.state("limit(sign(z), z, 0, +) - limit(sign(z), z, 0, -) = 2", "The height of the jump.")
-    board.cite("diff(sign(z), z) = 2*dirac(z)", "The jump formula.")
+    board.cite(f"diff(sign(z), z) = {to_plain(board.last)}*dirac(z)", "The jump formula.")
 
 
 def example(board: Worksheet) -> None:

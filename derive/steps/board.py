@@ -23,7 +23,7 @@ from derive.notation import (
 )
 from derive.notation.tree import Logic, Name, Relation
 from derive.steps.derivation import Derivation
-from derive.steps.evidence import Context, explained, follows
+from derive.steps.evidence import Context, evidence_of, explained, follows
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link, Step
 from derive.steps.textbook import typeset
@@ -51,7 +51,7 @@ class Board:
         self.parts: list[Step | Block] = []
         self.last: Node = FALSE
         self.answer: Node | None = None
-        self._chained = False
+        self._chained = self._same_paragraph = False
 
     @property
     def scope(self) -> Scope:
@@ -80,10 +80,11 @@ class Board:
     def say(self, text: str) -> None:
         """Sentences in a row make one paragraph."""
         text = self.prose(text)
-        if self.parts and isinstance(above := self.parts[-1], Paragraph):
+        if self._same_paragraph and isinstance(above := self.parts[-1], Paragraph):
             self.parts[-1] = Paragraph(f"{above.text} {text}")
         else:
             self.add(Paragraph(text))
+        self._same_paragraph = True
 
     def _statements_in(self, text: str) -> list[Node]:
         quoted = map(self.read, _QUOTED.findall(text))
@@ -148,7 +149,7 @@ class Board:
         if supposing:
             (self.suppose if _QUOTED.search(supposing) else self.assume)(supposing)
         yield
-        self.context = outer
+        self.context, self._same_paragraph = outer, False
 
     @contextmanager
     def section(self, title: str, **symbols: str) -> Iterator[None]:
@@ -191,7 +192,7 @@ class Board:
 
     def solves(self, formula: Formula, reason: str) -> None:
         """An equivalent line that gives an unknown, as SymPy finds it from the line before."""
-        from derive.steps.calculus import solution
+        from derive.steps.algebra import solution
 
         statement = self.read(formula)
         unknown, value = statement.args
@@ -215,7 +216,7 @@ class Board:
         if not verdict:
             index = sum(isinstance(part, Step) for part in self.parts)
             raise StepError(statement, explained(verdict, "one side", "the other"), index)
-        return _evidence(verdict)
+        return evidence_of(verdict)
 
     def _write(
         self,
@@ -229,10 +230,6 @@ class Board:
             statement, self.prose(reason), evidence, link, scope=self.scope, premise=premise
         )
         self.parts.append(step)
-
-
-def _evidence(verdict: Verdict) -> Evidence:
-    return "proof" if verdict.evidence == "proof" else "numeric"
 
 
 def chain(
@@ -252,10 +249,14 @@ def chain(
         elif not (verdict := follows(before, line, scope, assume)):
             raise StepError(line, verdict, index)
         elif is_statement:
-            steps.append(Step(line, reason, _evidence(verdict), "<=>", scope=scope, premise=before))
+            steps.append(
+                Step(line, reason, evidence_of(verdict), "<=>", scope=scope, premise=before)
+            )
         else:
             steps.append(
-                Step(relation(before, "=", line), reason, _evidence(verdict), "chain", scope=scope)
+                Step(
+                    relation(before, "=", line), reason, evidence_of(verdict), "chain", scope=scope
+                )
             )
         before = line
     return Derivation("", title, scope, tuple(steps), before)

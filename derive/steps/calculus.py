@@ -8,6 +8,7 @@ one piece that applies. What cannot be done raises NotationError.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from math import isclose, isnan
 
 import sympy
@@ -32,7 +33,6 @@ from derive.notation import (
     walk,
 )
 from derive.notation.reading import meaning_of
-from derive.notation.scope import DIMENSION
 from derive.notation.shapes import is_infinite
 from derive.notation.symbolic import from_sympy, to_sympy
 from derive.notation.tree import (
@@ -51,7 +51,7 @@ from derive.notation.tree import (
     Power,
     Relation,
 )
-from derive.steps.gram import Gram
+from derive.steps.gram import Gram, has_open_vector
 from derive.steps.numeric import approximately, sample_point
 
 MAX_DERIVATIVE_NODES = 600
@@ -77,7 +77,7 @@ def derivative(node: Derivative, scope: Scope, assume: Sequence[Node]) -> Node:
 
 def _slope(body: Node, variable: Node, scope: Scope) -> Node:
     node = Derivative(args=(body, variable))
-    if not any(scope.arrays.get(name) == (DIMENSION,) for name in free_names(node)):
+    if not has_open_vector(node, scope):
         return from_sympy(to_sympy(node, scope))
     gram = Gram(scope)
 
@@ -124,7 +124,7 @@ def _smooth_where(body: Node, name: str) -> Iterator[Node]:
             case Call("atanh", args=[inside]):
                 yield relation(call("abs", inside), "<", number(1))
             case Relation(args=sides) if name in free_names(part):
-                yield from (relation(a, "!=", b) for a, b in zip(sides, sides[1:], strict=False))
+                yield from (relation(a, "!=", b) for a, b in pairwise(sides))
 
 
 def _check_slope(body: Node, variable: Node, slope: Node, scope: Scope) -> None:
@@ -248,13 +248,3 @@ def _piece(node: Node, variable: str, scope: Scope, near: Sequence[Node]) -> Nod
         if not holds(FALSE, scope, [*near, condition]):
             break
     raise NotationError("It is unclear which piece applies near this limit.", node.span)
-
-
-def solution(equation: Node, unknown: Node, scope: Scope) -> Node:
-    """SymPy's one solution of an equation, or of the boundary of an inequality."""
-    gram = Gram(scope)
-    if (DIMENSION,) in map(scope.arrays.get, free_names(equation)):
-        equation = gram.scalar(equation)
-    left, right, symbol = (to_sympy(part, scope) for part in (*equation.args, unknown))
-    (root,) = sympy.solve(left - right, symbol, check=False, simplify=False)
-    return gram.restored(from_sympy(root))

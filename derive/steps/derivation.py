@@ -32,9 +32,9 @@ class Derivation:
     @property
     def result(self) -> Basic | None:
         """The answer as a SymPy expression."""
-        from derive.notation.symbolic import to_sympy
+        from derive.steps.algebra import as_sympy
 
-        return None if self.answer is None else to_sympy(self.answer, self.scope)
+        return None if self.answer is None else as_sympy(self.answer, self.scope)
 
     def blocks(self, figures: bool = False) -> list[Block]:
         """The body of a document: each run of steps is one aligned display."""

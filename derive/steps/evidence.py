@@ -22,6 +22,7 @@ from derive.notation import (
 from derive.notation.scope import is_array
 from derive.notation.shapes import describe, is_infinite
 from derive.notation.tree import At, Derivative, Limit, Multiply, Name, Relation
+from derive.steps.step import Evidence
 
 PROVED = Verdict("correct", "proof")
 
@@ -73,7 +74,9 @@ class Context:
             case Relation(signs, args=sides) if signs[1:]:
                 links = map(relation, sides, signs, sides[1:])
                 return min(map(self.check, links), key=_strength)
-        return self._decide(lambda facts, claim: holds(claim, self.scope, facts), statement)
+        return self._decide(
+            lambda facts, claim: holds(claim, self.scope, facts), statement, lean=True
+        )
 
     def same(self, before: Node, after: Node) -> Verdict:
         """Are two expressions equal, or two statements equivalent?"""
@@ -92,21 +95,45 @@ class Context:
         if is_infinite(before) or is_infinite(after):
             message = "Only one side is infinite, or they are infinite in opposite directions."
             return PROVED if before == after else Verdict("incorrect", message=message)
-        return Key(before, self.scope, assume=tuple(facts)).mark(after)
+        try:
+            key = Key(before, self.scope, assume=tuple(facts))
+        except NotationError:
+            raise
+        except InputError:
+            message = "What comes before it has no real value."
+            return Verdict("incorrect", message=message, hint=message)
+        return key.mark(after)
 
-    def _decide(self, judge: Callable[..., Verdict], *nodes: Node) -> Verdict:
+    def _decide(self, judge: Callable[..., Verdict], *nodes: Node, lean: bool = False) -> Verdict:
+        """A proof from less is still a proof, and often easier. If `lean`, that is tried first."""
+        names = {name for node in nodes for name in free_names(node)}
+        about = tuple(fact for fact in self.assumptions if names.issuperset(free_names(fact)))
+        bare = Context(self.scope, about)
+        # A derivative by a name depends on the definitions, so they cannot be left out.
+        can_lean = bare != self and not any(map(has_calculus, nodes))
+        if can_lean and lean and (verdict := bare._ask(judge, nodes)).evidence == "proof":
+            return verdict
+        verdict = self._ask(judge, nodes)
+        if can_lean and not lean and verdict.status != "incorrect" and verdict.evidence != "proof":
+            return max(verdict, bare._ask(judge, nodes), key=lambda v: v.evidence == "proof")
+        return verdict
+
+    def _ask(self, judge: Callable[..., Verdict], nodes: Sequence[Node]) -> Verdict:
         try:
             verdict = judge(self.facts(), *map(self.meaning, nodes))
-        except InputError as error:
-            reason = error.message if isinstance(error, NotationError) else str(error)
-            return Verdict("undecided", message=reason)
-        if verdict.status == "incorrect" or verdict.evidence == "proof" or not self.definitions:
-            return verdict
-        # What holds for any values of the defined names holds for theirs, and may be easier.
-        if any(isinstance(part, Derivative | Limit) for node in nodes for part in walk(node)):
-            return verdict
-        general = replace(self, definitions={})._decide(judge, *nodes)
-        return general if general and general.evidence == "proof" else verdict
+        except NotationError as error:
+            return Verdict("undecided", message=error.message)
+        return replace(verdict, status="undecided") if verdict.status == "invalid" else verdict
+
+
+def has_calculus(node: Node) -> bool:
+    return any(isinstance(part, Derivative | Limit) for part in walk(node))
+
+
+def evidence_of(verdict: Verdict) -> Evidence:
+    if verdict:
+        return "proof" if verdict.evidence == "proof" else "numeric"
+    return "refuted" if verdict.status == "incorrect" else "undecided"
 
 
 def _strength(verdict: Verdict) -> tuple[bool, bool, bool]:
@@ -134,5 +161,8 @@ def explained(verdict: Verdict, first: str, second: str, given: str = "") -> Ver
     if not (example := verdict.counterexample):
         return verdict
     values = ", ".join(f"{name} = {value}" for name, value in example["point"].items())
-    message = f"{first} is {given or example['expected']}, but {second} is {example['given']}."
-    return replace(verdict, message=f"At {values}, {message}" if values else message.capitalize())
+    message = f"{second} is {example['given']}."
+    if first:
+        message = f"{first} is {given or example['expected']}, but {message}"
+    message = f"At {values}, {message}" if values else message[0].upper() + message[1:]
+    return replace(verdict, message=message)

@@ -4,10 +4,35 @@ By bilinearity a formula depends on its vectors only through their dot products.
 becomes a symbol, so that what is derived holds in every dimension.
 """
 
-from derive.notation import Node, NotationError, Scope, call, map_args, shape_of, substitute
-from derive.notation.tree import Add, Call, Divide, Index, Multiply, Name, Negate, Series, number
+from derive.notation import (
+    Node,
+    NotationError,
+    Scope,
+    call,
+    free_names,
+    map_args,
+    shape_of,
+    substitute,
+)
+from derive.notation.scope import DIMENSION
+from derive.notation.tree import (
+    Add,
+    Call,
+    Divide,
+    Index,
+    Multiply,
+    Name,
+    Negate,
+    Piecewise,
+    Series,
+    number,
+)
 
 Term = tuple[Node, str]
+
+
+def has_open_vector(node: Node, scope: Scope) -> bool:
+    return (DIMENSION,) in map(scope.arrays.get, free_names(node))
 
 
 class Gram:
@@ -48,6 +73,10 @@ class Gram:
                 last = max(i for i, factor in enumerate(factors) if self._is_vector(factor))
                 others = (*factors[:last], *factors[last + 1 :])
                 return self._scaled(factors[last], Multiply(args=(number(1), *others)))
+            case Piecewise():
+                pieces = [(self.terms(vector), self.scalar(when)) for vector, when in node.pieces]
+                names = dict.fromkeys(name for terms, _ in pieces for _, name in terms)
+                return [(_piecewise_multiple(name, pieces), name) for name in names]
         raise _unsupported(node)
 
     def restored(self, node: Node) -> Node:
@@ -69,6 +98,13 @@ class Gram:
                 self.products[f"{first}·{second}"] = first, second
                 products.append(Multiply(args=(size, other_size, Name(f"{first}·{second}"))))
         return Add(args=tuple(products))
+
+
+def _piecewise_multiple(name: str, pieces: list[tuple[list[Term], Node]]) -> Node:
+    parts: list[Node] = []
+    for terms, when in pieces:
+        parts += [Add(args=(number(0), *(size for size, each in terms if each == name))), when]
+    return Piecewise(args=tuple(parts))
 
 
 def _unsupported(node: Node) -> NotationError:

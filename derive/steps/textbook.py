@@ -2,9 +2,11 @@
 
 from derive.notation import Node, Scope, rational, shape_of
 from derive.notation.latex import Latex
-from derive.notation.printing import DOT, POWER, Printed
+from derive.notation.printing import ATOM, DOT, POWER, Printed
 from derive.notation.scope import is_array
-from derive.notation.tree import Call, Derivative, Name, Relation
+from derive.notation.tree import Call, Derivative, Multiply, Name, Relation
+
+ZERO_VECTOR = r"\mathbf{0}"
 
 
 class Textbook(Latex):
@@ -18,6 +20,15 @@ class Textbook(Latex):
             return rf"\frac{{\partial {self.text(body)}}}{{\partial {self.text(variable)}}}", POWER
         return super().derivative(node)[0], DOT
 
+    def multiply(self, node: Multiply) -> Printed:
+        match node.args:
+            case [factor, Name(name)] if rational(factor) == 0 and name in self.scope.arrays:
+                return ZERO_VECTOR, ATOM
+            case [*others, Derivative() as slope] if others:
+                # Nothing follows it, so it needs no brackets.
+                return rf"{self.text(Multiply(args=tuple(others)))} \, {self.text(slope)}", DOT
+        return super().multiply(node)
+
     def sides(self, node: Node) -> tuple[str, str, str]:
         """The left side, sign and right side of one relation. Anything else is all right side."""
         match node:
@@ -26,7 +37,7 @@ class Textbook(Latex):
                 return (
                     self.text(left),
                     self.sign(sign),
-                    r"\mathbf{0}" if zero_vector else self.text(right),
+                    ZERO_VECTOR if zero_vector else self.text(right),
                 )
         return "", "", self.text(node)
 

@@ -28,11 +28,13 @@ from derive.notation.scope import DIMENSION
 from derive.notation.tree import Add, Call, Listing, Name, Negate, Number, Power, Relation
 from derive.steps.board import Board, Formula
 from derive.steps.evidence import Context
+from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link
 from derive.steps.textbook import typeset
 
 MAX_DIMENSION = 100
+MAX_VALUE = 1e30
 # Beyond this, only the result is spelled out: the working would fill pages.
 MAX_SPELLED_DIMENSION = 4
 
@@ -93,6 +95,8 @@ class Worksheet(Board):
                     f"Write {'a vector, as (1, 2)' if domain.shape else 'one number'}."
                 )
             items = tuple(i if rational(i) is not None else evaluate(i, constants) for i in items)
+            if not all(abs(approximately(item, constants)) < MAX_VALUE for item in items):
+                raise InputError(f"Give a real number smaller than {MAX_VALUE:g}.")
         except InputError as error:
             raise InputError(f"The value of {name} cannot be used. {error}") from None
         if domain.within and not truth(relation(items[0], "in", domain.within), constants):
@@ -214,9 +218,6 @@ class Worksheet(Board):
     def _components(self, node: Node) -> Node:
         return _without_squared_roots(components(node, self.scope, self.dim))
 
-    def _has_open_vector(self, node: Node) -> bool:
-        return (DIMENSION,) in map(self.scope.arrays.get, free_names(node))
-
     def _write(
         self,
         statement: Node,
@@ -231,14 +232,14 @@ class Worksheet(Board):
         super()._write(statement, reason, evidence, link, premise)
 
     def _spelled(self, statement: Node) -> Node:
-        if isinstance(statement, Relation) and self._has_open_vector(statement):
+        if isinstance(statement, Relation) and has_open_vector(statement, self.scope):
             return map_args(statement, self._components)
         return statement
 
     def spell_out_result(self) -> None:
         """With a dimension, close with the answer in components."""
         answer = self.answer
-        if not self.dim or answer is None or not self._has_open_vector(answer):
+        if not self.dim or answer is None or not has_open_vector(answer, self.scope):
             return
         self.heading(f"The result in {self.dim} dimension{'s' * (self.dim > 1)}")
         vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]

@@ -1,0 +1,84 @@
+"""What people write beside their mathematics: numbering, reasons and tags."""
+
+import re
+
+from derive.notation import Scope, words
+from derive.notation.alphabet import KEYWORDS
+
+SIGN = r"(?:[<>!=:]=|=<|[=<>≤≥≠⩽⩾≡]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?|equiv|coloneqq)(?![a-zA-Z]))"
+OPERATOR = r"(?:[-+−*/·×^]|\\(?:cdot|times|pm)(?![a-zA-Z]))"
+SPACING = r"(?:\\q?quad(?![a-zA-Z])|\\[,;:! ]|\\h(?:space\*?\{[^{}]*\}|fill)|~)"
+
+_TEXT = r"\\(?:text(?:rm|it|bf|sf|normal)?|mbox|emph|tag\*?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
+_SHORT_WORDS = {"add", "as", "by", "let", "the", "use", "via", "we", "is", "of", "to"}
+_REASONS = (
+    "by|since|because|using|as required"
+    "|(?:add|subtract|multipl|divid|expand|factor(?!ial)|simplif|collect|cancel|rearrang|substitut)[a-z]*"
+)
+_UNFINISHED = re.compile(rf"(?:{SIGN}|{OPERATOR}|[_(\[{{]|^)[\s&]*$")
+_NUMBERING = re.compile(
+    r"\s*(?:(?:step|line)\s*\d+\s*[:.)]?|\d{1,4}(?:\)|[.:](?=\s))|[a-z]\)|[•*](?=\s))\s*", re.I
+)
+_TAG = re.compile(rf"(?:\s\s|\t|{SPACING}|\.\.\.|…)\s*[(\[]\d{{1,3}}[a-z]?[)\]]\s*$")
+_REMARK = re.compile(
+    rf"(?:&|{SPACING}|\s)(?:\\left)?[(\[]?\s*(?={_TEXT})"
+    rf"|\s(?P<plain>(?:--+|—|←|<-|[(\[])\s*|\s|(?<=\t)|(?=(?i:{_REASONS})\b))(?=[A-Za-z]{{2}})"
+    r"|\s\|\s*(?=[-+−*/:·×÷])"
+)
+
+
+def is_word(text: str) -> bool:
+    """Whether letters are English, and not a function or symbols side by side."""
+    if text.lower() in KEYWORDS:
+        return False
+    return text.lower() in _SHORT_WORDS or words.split(text, Scope(open=True), True) is None
+
+
+def has_words(text: str) -> bool:
+    return any(map(is_word, re.findall(r"(?<![\\A-Za-z_.])[A-Za-z]{2,}+(?![(_\d])", text)))
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether it is empty, or ends with something that needs more to follow."""
+    return bool(_UNFINISHED.search(text.rstrip()[-20:]))
+
+
+def unnumbered(row: str, position: int) -> str:
+    """`(2)` could be a factor, so it is a number only in front of the second row."""
+    numbering = _NUMBERING.match(row) or re.match(
+        rf"\s*[(\[]{position}[)\]]\s+(?!{OPERATOR}\s)", row
+    )
+    return row[numbering.end() :] if numbering else row
+
+
+def without_remark(row: str) -> tuple[str, str]:
+    """The mathematics of a row, and the reason written after it."""
+    row = _TAG.sub("", row)
+    for found in _REMARK.finditer(row):
+        before, remark = row[: found.start()], row[found.start() :]
+        inside = before.count(r"\begin") > before.count(r"\end")
+        if not inside and not is_unfinished(before) and _is_remark(found, before, remark):
+            # A remark in mid-row must not hide the relation that follows it.
+            resumed = re.match(rf"[^{{]*?{_TEXT}[\s)\]&]*(?={SIGN})", remark)
+            rest = remark[resumed.end() :] if resumed else ""
+            return before + rest, plain_remark(remark.removesuffix(rest))
+    return row, ""
+
+
+def _is_remark(found: re.Match[str], before: str, remark: str) -> bool:
+    if found["plain"] is not None:
+        first = re.match(r"\W*([A-Za-z]+)\s*(?:$|[\w)\],:.'’-])", remark)
+        return bool(first and is_word(first[1]))
+    if found[1] is None:
+        return before.count("|") % 2 == 0 and remark.count("|") == 1
+    first_word = re.match(r"\W*(\w*)", found[1])
+    joins = first_word is not None and first_word[1] in ("and", "or", "if", "otherwise")
+    set_apart = found[0] != " " or not found[1].isalpha()
+    return not joins and (r"\tag" in remark[:12] or (set_apart and has_words(found[1])))
+
+
+def plain_remark(remark: str) -> str:
+    remark = re.sub(rf"{SPACING}|&|\\left|\\right|\$", " ", re.sub(_TEXT, r" \1 ", remark))
+    remark = " ".join(remark.split())
+    remark = re.sub(r"^(?:--+|—|←|<-|\|)\s*", "", remark)
+    return remark[1:-1].strip() if re.fullmatch(r"\([^()]*\)|\[[^\[\]]*\]", remark) else remark

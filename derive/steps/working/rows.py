@@ -1,0 +1,241 @@
+"""Plain lines or a LaTeX display, cut into the rows that a reader sees."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derive.errors import InputError
+from derive.notation.errors import MAX_CHARACTERS
+from derive.steps.step import Link
+from derive.steps.working.margins import (
+    OPERATOR,
+    SIGN,
+    SPACING,
+    has_words,
+    is_unfinished,
+    plain_remark,
+    unnumbered,
+    without_remark,
+)
+
+MAX_ROWS = 2_000
+
+_DISPLAYS = (
+    r"(?:(?:fl)?align(?:ed)?(?:at)?|eqnarray|equation|gather(?:ed)?|multline|split|displaymath)\*?"
+)
+_OPENING = rf"\\begin\{{{_DISPLAYS}\}}(?:\{{\d\}})?|\\\["
+_CLOSING = rf"\\end\{{{_DISPLAYS}\}}|\\\]"
+_CUTS = re.compile(
+    rf"(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{{2}}\])?)|(?P<opening>{_OPENING})"
+    rf"|(?P<closing>{_CLOSING})|(?P<dollars>\$\$)|(?P<inner>\\begin\b)|(?P<outer>\\end\b)|\n"
+)
+_FRAME = re.compile(
+    r"\A(?s:.*?)\\begin\{document\}|\\end\{document\}(?s:.*)|\A---\n(?s:.*?)\n---$|^ *(?:```|~~~).*"
+    r"|^[ \t]*(?:[-=_]{3,})[ \t]*$|\\(?:nonumber|notag|qedhere|maketitle|noindent|MoveEqLeft)\b"
+    r"|\\(?:label|(?:short)?intertext|(?:sub)*section\*?|[hv]?phantom)\{(?:[^{}]|\{[^{}]*\})*\}",
+    re.MULTILINE,
+)
+_IFF = r"<==?>|<->|[⇔⟺↔]|\\iff\b|\\(?:Longl|longl|L|l)eftrightarrow\b|\biff\b"
+_SO = r"(?i:so|hence|thus|therefore|then)"
+_IMPLIES = (
+    r"==?>|[⇒⟹∴]|\\(?:implies|therefore|Rightarrow|[lL]ongrightarrow)(?![a-zA-Z])"
+    rf"|\\text\{{[\s,]*{_SO}[\s,]*\}}|(?<![\w\\{{])\b{_SO}\b,?"
+)
+_SINGLE = r"--?>|→|\\(?:rightarrow|to)(?![a-zA-Z])"
+_ARROWS = re.compile(rf"(?P<iff>{_IFF})|{_IMPLIES}|(?P<single>{_SINGLE})")
+_BLANK = rf"(?:[\s&$]|{SPACING}|\{{\}}|\\[()])"
+_STARTS_WITH_SIGN = re.compile(rf"{_BLANK}*+({SIGN})")
+_DANGLING = re.compile(rf"({_IFF}|{_IMPLIES}|{SIGN}){_BLANK}*+$")
+_HEADING = re.compile(r"\s*(?:\\text\{)?(?P<words>[A-Za-z][A-Za-z\d ]*):(?!=)\s*\}?")
+_VERBS = "solve|simplify|expand|factori[sz]e|factor|given|let|start with"
+_INSTRUCTION = re.compile(rf"\s*(?:\\text\{{\s*)?(?:{_VERBS})\s+\}}?", re.I)
+_NO_SOLUTION = re.compile(
+    r"(?:\\text\{\s*)?(?:no (?:real )?solutions?|contradiction)[.!\s}]*", re.I
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    """`line` is the file's. A row that carries on a calculation has its leading `sign`."""
+
+    line: int
+    text: str
+    arrow: Link = ""
+    sign: str = ""
+    remark: str = ""
+
+
+class RowError(InputError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(frozen=True)
+class _Fragment:
+    line: int
+    text: str
+    remark: str
+    # Whether only a line break, which LaTeX ignores, parts it from the fragment before.
+    soft: bool
+    outside: bool
+
+
+def read_rows(text: str) -> tuple[list[Row], list[int]]:
+    """The rows of mathematics, and the lines that were passed over as prose."""
+    latex = bool(re.search(rf"\\\\|&\s*(?:{SIGN}|\\)|{_OPENING}", text))
+    rows: list[Row] = []
+    prose: list[int] = []
+    for fragment in _without_bullets(list(_fragments(text, latex))):
+        body = fragment.text
+        if _is_prose(body, fragment.outside, first=not rows):
+            prose.append(fragment.line)
+            continue
+        body, remark = without_remark(_without_heading(unnumbered(body, len(rows) + 1)))
+        row = Row(fragment.line, body, remark=remark or fragment.remark)
+        if rows and (dangling := _DANGLING.search(rows[-1].text[-80:])):
+            # A sign at the end of a row belongs to the next, which may repeat it.
+            above = rows.pop()
+            rows += [replace(above, text=above.text.removesuffix(dangling[0]))]
+            if not _STARTS_WITH_SIGN.match(body) and not _ARROWS.match(body.lstrip("& ")):
+                row = replace(row, text=f"{dangling[1]} {body}")
+            rows = rows if _is_filled(rows[-1].text) else rows[:-1]
+        if rows and _continues(rows[-1].text, row.text, latex and fragment.soft):
+            row = _joined(rows.pop(), row)
+        rows.append(row)
+        if len(rows) > MAX_ROWS or len(row.text) > MAX_CHARACTERS:
+            limit = f"{MAX_ROWS:,} rows of {MAX_CHARACTERS:,} characters"
+            raise RowError(row.line, f"Working is limited to {limit}. Split it up.")
+    return [each for row in rows for each in _at_arrows(row, latex)], prose
+
+
+def _fragments(text: str, latex: bool) -> Iterator[_Fragment]:
+    text = _FRAME.sub(lambda frame: "\n" * frame[0].count("\n"), text)
+    # Outside LaTeX, `7 % 2` and `7 // 2` are arithmetic.
+    comment = re.compile(r"#|^\s*(?:%|//)|\s(?:%|//)\s*(?=[A-Za-z]{2})" + r"|(?<!\\)%" * latex)
+    lines = [[*comment.split(line, 1), ""] for line in text.split("\n")]
+    for number, (kept, *_) in enumerate(lines, 1):
+        if len(kept) > 10 * MAX_CHARACTERS:
+            raise RowError(
+                number, f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it."
+            )
+    text = "\n".join(kept for kept, *_ in lines) + "\n"
+    has_display = bool(re.search(rf"(?<!\\)(?:{_OPENING})|\$\$", text))
+    start = inner = displays = 0
+    line, soft = 1, False
+    for cut in _CUTS.finditer(text):
+        inner = max(0, inner + {"inner": 1, "outer": -1}.get(cut.lastgroup or "", 0))
+        if (inner and cut.end() < len(text)) or cut.lastgroup == "outer":
+            continue
+        body = text[start : cut.start()]
+        if len(body) > MAX_CHARACTERS:
+            raise RowError(line, f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
+        if _is_filled(body):
+            remark = lines[line - 1][1].strip()
+            yield _Fragment(line, body, remark, soft, has_display and not displays)
+            soft = True
+        line += body.count("\n") + (cut[0] == "\n")
+        start, soft = cut.end(), soft and cut[0] == "\n"
+        change = {"opening": 1, "closing": -1, "dollars": -1 if displays else 1}
+        displays = max(0, displays + change.get(cut.lastgroup or "", 0))
+
+
+def _without_bullets(fragments: list[_Fragment]) -> list[_Fragment]:
+    """A hyphen and a space before every row may be a list, or a minus sign each time."""
+    rows = [each for each in fragments if not _is_prose(each.text, each.outside, first=True)]
+    if not rows[1:] or not all(re.match(r"\s*- ", each.text) for each in rows):
+        return fragments
+    if not any(re.match(rf"\s*- +(?:{SIGN}|{_IFF}|{_IMPLIES}|[-$`])", each.text) for each in rows):
+        raise RowError(
+            rows[0].line,
+            'Every line starts with "- ", which could be a bullet or a minus sign. '
+            "Remove the bullets, or the spaces after the minus signs.",
+        )
+    return [replace(each, text=re.sub(r"^\s*- ", "", each.text)) for each in fragments]
+
+
+def _is_prose(text: str, outside: bool, first: bool) -> bool:
+    """A title, a sentence that introduces a row, or text between displays."""
+    if not has_words(text) or _NO_SOLUTION.search(text):
+        return False
+    if re.search(SIGN, re.sub(r"\$[^$]*\$", "", text) if outside else text):
+        return False
+    if outside or re.search(r":[\s}&]*$", text):
+        return True
+    bare = _without_heading(unnumbered(text, 1))
+    return first and not re.search(r"[+*^]|\\frac|\w\(|\s[-/]\s*\d|\w/\w", bare)
+
+
+def _without_heading(text: str) -> str:
+    heading = _HEADING.match(text)
+    found = heading if heading and has_words(heading["words"]) else _INSTRUCTION.match(text)
+    return text[found.end() :] if found else text
+
+
+def _continues(above: str, text: str, soft: bool) -> bool:
+    """Whether a row was broken to fit the page."""
+    if sum(map(above.count, "([{")) > sum(map(above.count, ")]}")):
+        return True
+    if is_unfinished(above):
+        return True
+    if soft and not re.search(SIGN, above) and re.match(rf"\s*&\s*{SIGN}", text):
+        return True
+    indented = re.match(rf"\s*&{_BLANK}*{OPERATOR}", text) and re.search(SIGN, above)
+    carried = re.match(rf"{_BLANK}*(?:\+|[*/·×]|\\cdot|\\times{r'|-' * soft})", text)
+    return bool(indented or carried) and not re.search(SIGN, text)
+
+
+def _joined(above: Row, row: Row) -> Row:
+    line = row.line if _STARTS_WITH_SIGN.match(row.text) else above.line
+    return Row(line, f"{above.text} {row.text}", remark=f"{above.remark} {row.remark}".strip())
+
+
+def _is_filled(text: str) -> bool:
+    return not re.fullmatch(rf"(?:{_BLANK}|[.,;])*+", text)
+
+
+def _at_arrows(row: Row, latex: bool) -> Iterator[Row]:
+    """One row for each statement in a row such as `a => b => c`."""
+    start = 0
+    arrow: Link = ""
+    for found in _ARROWS.finditer(row.text):
+        before = row.text[start : found.start()]
+        blank = not _is_filled(before)
+        in_limit = found["single"] and re.search(r"lim[^})]*$", before)
+        if in_limit or not (blank or re.search(SIGN, before) or found[0] != "=>"):
+            continue
+        if not blank:
+            yield _finished(replace(row, text=before, arrow=arrow, remark=""), latex)
+        start, arrow = found.end(), "<=>" if found["iff"] else "=>"
+    yield _finished(replace(row, text=row.text[start:], arrow=arrow), latex)
+
+
+def _finished(row: Row, latex: bool) -> Row:
+    text, remark = _without_columns(row.text) if latex else (row.text, "")
+    sign = _STARTS_WITH_SIGN.match(text)
+    text = text[sign.end() :] if sign else text
+    text = re.sub(rf"(?:\s|{SPACING}|(?<!\\right)[.,;])+$", "", text).strip()
+    text = "false" if _NO_SOLUTION.fullmatch(text) else text
+    return replace(row, text=text, sign=sign[1] if sign else "", remark=row.remark or remark)
+
+
+def _without_columns(text: str) -> tuple[str, str]:
+    """Drop the alignment marks. A further column is another equation, or else a remark."""
+    kept = ""
+    cells = re.split(r"&+", text.replace("{}", " "))
+    for place, cell in enumerate(cells):
+        rest = "&".join(cells[place:])
+        if kept.count(r"\begin") > kept.count(r"\end"):
+            kept += "&" + cell
+        elif (
+            not re.search(SIGN, kept)
+            or is_unfinished(kept)
+            or re.match(rf"{_BLANK}*(?:{SIGN}|{OPERATOR}|$|\\text\{{\s*(?:and|or)\b)", rest)
+            or re.search(r"\b(?:and|or)\W*$", kept)
+        ):
+            kept += " " + cell
+        elif re.search(rf"&\s*{SIGN}", rest):
+            kept += ", " + cell
+        else:
+            return kept, plain_remark(rest)
+    return kept, ""
