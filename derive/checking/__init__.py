@@ -1,7 +1,8 @@
 """Two trees to a Verdict. Nothing is called right or wrong without evidence."""
 
 from derive.checking.constants import UndefinedError, approximate, truth
-from derive.checking.key import Key, compare, holds
+from derive.checking.judging import holds
+from derive.checking.key import Key, compare
 from derive.checking.tidying import evaluate, tidy
 from derive.checking.verdict import Counterexample, Verdict
 

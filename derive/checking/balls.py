@@ -48,6 +48,15 @@ def real_roots(coefficients: tuple[int, ...]) -> list[Value]:
     return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
 
 
+def is_zero(value: Value) -> bool:
+    """Certainly zero. A ball around zero is neither this nor `is_nonzero`."""
+    return bool(value == 0)  # fmpq.is_zero() is false even for zero.
+
+
+def is_nonzero(value: Value) -> bool:
+    return bool(value != 0)
+
+
 def magnitude(value: Value) -> int:
     """About log2 of the size of a value."""
     mantissa, exponent = arb(value).mid().man_exp()
@@ -70,7 +79,7 @@ class Balls:
             return POSITIVE
         if value < 0:
             return NEGATIVE
-        if value == 0:
+        if is_zero(value):
             return ZERO
         raise Unsure
 
@@ -80,9 +89,9 @@ class Balls:
                 return bool(self.sign(self.value(term.args[0])) & term.value)
             case "same":
                 gap = self.value(term.args[0]) - self.value(term.args[1])
-                if gap != 0:
+                if is_nonzero(gap):
                     return False
-                if not gap == 0:  # noqa: SIM201 - a ball may be neither equal nor unequal
+                if not is_zero(gap):
                     self.gaps.append(gap)
                 return True
             case "and":
@@ -122,7 +131,7 @@ class Balls:
                 if len(args) > 3 and type(result) is fmpq and result.height_bits() > MAX_EXACT_BITS:
                     result = arb(result)
                 result = result + self.value(arg) if op == "add" else result * self.value(arg)
-            return fmpq(0) if result == 0 else result
+            return fmpq(0) if is_zero(result) else result
         match op:
             case "pow":
                 return self.power(self.value(args[0]), term.value)
@@ -159,14 +168,16 @@ class Balls:
             return result
         if not abs(exponent) < _TOO_LARGE**8:
             raise Unsure
-        if exact and exponent.q == 1 and exponent > 0:
-            return (
-                arb(base) ** int(exponent.p)
-                if exponent > 2
-                else base * base
-                if exponent > 1
-                else base
-            )
+        if exact and exponent == 2:
+            return base * base
+        if (
+            exact
+            and exponent.q == 1
+            and exponent > 0
+            and arb(base).contains(0)
+            and not is_zero(base)
+        ):
+            return arb(0, (base.abs_upper() ** arb(exponent)).upper())
         sign = self.sign(base)
         if sign == ZERO:
             if self.sign(exponent) != POSITIVE:

@@ -1,28 +1,23 @@
 """Terms to quotients of polynomials, in which equal formulas come out the same.
 
-Exponentials, logarithms, angles and roots are each broken into shared generators. Whatever
-turns on a sign is asked of `decide`, which `cases` supplies.
+`powers`, `angles` and `counting` add the rules that break each function into shared generators.
+Whatever turns on a sign is asked of `decide`, which `cases` supplies.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from derive.checking import terms as t
-from derive.checking.balls import MAX_FACTORIAL
 from derive.checking.lowering import SUMMED
-from derive.checking.ring import Generator, Poly, Quotient, Restart, Ring, primes
-from derive.checking.terms import NONNEGATIVE, POSITIVE, ZERO, Term, Undefined, Unsure
+from derive.checking.ring import Generator, Poly, Quotient, Restart, Ring
+from derive.checking.terms import NONNEGATIVE, POSITIVE, Term, Undefined, Unsure
 from derive.notation import Domain
 from derive.notation.scope import DIMENSION
 
-_HALF = fmpq(1, 2)
-_MOST_MULTIPLES = {"exp": 10_000, "cos": 48, "root": 1_000}
-_EXPANDED_UP_TO = 2_000
-# cos(kπ/12) for the angles that everyone knows, as the square of twice the value.
-_KNOWN_COSINES = {0: 4, 2: 3, 3: 2, 4: 1, 6: 0}
+MOST_MULTIPLES = {"exp": 10_000, "cos": 48, "root": 1_000}
 
 
 class Canonical(ABC):
@@ -45,6 +40,9 @@ class Canonical(ABC):
     @abstractmethod
     def rely_on(self, key: object, level: Any = 0) -> None:
         """Note something whose domain we cannot describe, or raise Unsure if that will not do."""
+
+    @abstractmethod
+    def power(self, base: Quotient, exponent: Any) -> Quotient: ...
 
     def value(self, term: Term) -> Quotient:
         value = self.known.get(term)
@@ -70,16 +68,14 @@ class Canonical(ABC):
                 return self.power(self.value(args[0]), term.value)
             case "if":
                 return self.value(args[1] if self.truth(args[0]) else args[2])
-            case "sin" | "cos":
-                return self.turned(self.value(args[0]))[op == "sin"]
             case "total":
                 return self.total(self.value(args[0]), squares=term.value)
             case "undefined":
                 raise Undefined
             case "series":
                 raise Unsure
-        result = getattr(self, "raised" if op == "raise" else op)(*map(self.value, args))
-        return result
+        rule: Callable[..., Quotient] = getattr(self, "raised" if op == "raise" else op)
+        return rule(*map(self.value, args))
 
     def symbol(self, term: Term) -> Generator:
         key = term.op, term.value
@@ -117,7 +113,7 @@ class Canonical(ABC):
         first = abs(amount) if abs(amount.p) > 12 and kind != "root" else fmpq(1, amount.q)
         grain = self.ring.grains.setdefault(key, first)
         finer = grain.gcd(amount)
-        if max(abs(amount), grain) / finer > _MOST_MULTIPLES[kind]:
+        if max(abs(amount), grain) / finer > MOST_MULTIPLES[kind]:
             return abs(amount), 1 if amount > 0 else -1
         if finer != grain:
             self.ring.grains[key] = finer
@@ -170,242 +166,6 @@ class Canonical(ABC):
                 factors.append((self.generator("sin", cosine.argument).poly, 2 * shared))
                 unit *= (-1) ** shared
         return unit, factors
-
-    def power(self, base: Quotient, exponent: Any) -> Quotient:
-        ring = self.ring
-        if exponent <= 0:
-            self.need(base, t.NONZERO)
-        if exponent.q == 1:
-            if abs(exponent) < 4 or all(
-                ring.expansion_cost(part, abs(int(exponent.p))) < _EXPANDED_UP_TO for part in base
-            ):
-                return ring.power(base, int(exponent.p))
-        elif exponent.q % 2 == 0:
-            self.need(base, NONNEGATIVE)
-        unit, factors = self.factored(base)
-        if unit == 0:
-            return ring.constant(0)
-        signed = exponent.p % 2 == 1 and exponent.q % 2 == 1
-        result = ring.constant(-1 if signed and unit < 0 else 1)
-        for factor, count in [*((ring.one * p, e) for p, e in primes(unit)), *factors]:
-            piece = self.factor_power(factor, count * exponent, signed and count % 2 == 1)
-            result = ring.product(result, piece)
-        return result
-
-    def factor_power(self, factor: Poly, exponent: Any, signed: bool = False) -> Quotient:
-        """|factor|^exponent for an irreducible factor, times its sign if `signed`."""
-        ring, base = self.ring, (factor, self.ring.one)
-        if exponent.q == 1 and (exponent.p % 2 == 1) == signed:
-            return self.whole_power(factor, int(exponent.p))
-        if exponential := self.lone(base, "exp"):
-            return self.exp((exponential.argument[0] * exponent, exponential.argument[1]))
-        if root := self.lone(base, "root"):
-            return self.root_power(root.argument[0], exponent / root.degree)
-        if self.decide(base, NONNEGATIVE):
-            return self.root_power(factor, exponent)
-        top, bottom = self.root_power(-factor, exponent)
-        return -top if signed else top, bottom
-
-    def whole_power(self, poly: Poly, exponent: int) -> Quotient:
-        """Huge powers stay unexpanded, as powers of a generator that stands for the base."""
-        ring, sign = self.ring, 1
-        if len(poly) > 1 and ring.expansion_cost(poly, abs(exponent)) >= _EXPANDED_UP_TO // 10:
-            sign = -1 if poly.leading_coefficient() < 0 else 1
-            poly = self.generator("whole", (poly * sign, ring.one)).poly
-        return ring.power((poly * sign, ring.one), exponent)
-
-    def root_power(self, radicand: Poly, exponent: Any) -> Quotient:
-        ring, base = self.ring, (radicand, self.ring.one)
-        whole = self.whole_power(radicand, int(exponent.trunc()))
-        if exponent.q == 1:
-            return whole
-        grain, count = self.counted("root", base, exponent - exponent.trunc())
-        if grain.p != 1:
-            raise Unsure
-        key = "root", str(radicand), str(grain)
-        if key not in ring.by_key:
-            root = ring.new(key, t.power(ring.term(radicand), t.num(grain)), base)
-            root.signs = POSITIVE if radicand.is_constant() else NONNEGATIVE
-            ring.relate(root, int(grain.q), radicand)
-        return ring.product(whole, ring.power((ring.by_key[key].poly, ring.one), count))
-
-    def raised(self, base: Quotient, exponent: Quotient) -> Quotient:
-        ring = self.ring
-        exponent = ring.lowest(exponent)
-        if exponent[0].is_constant() and exponent[1].is_one():
-            return self.power(base, exponent[0].leading_coefficient())
-        if self.decide(base, ZERO):
-            self.need(exponent, POSITIVE)
-            return ring.constant(0)
-        size = self.exp(ring.product(exponent, self.log_size(base)))
-        return size if self.decide(base, POSITIVE) else ring.product(size, self.parity(exponent))
-
-    def parity(self, exponent: Quotient) -> Quotient:
-        """(-1)^exponent."""
-        result, rest = self.ring.one, self.ring.constant(0)
-        for amount, base in self.ring.parts(exponent):
-            if amount.q > 1 or not self.is_whole(base):
-                rest = self.ring.sum(rest, (base[0] * amount, base[1]))
-            elif amount.p % 2:
-                # A power of an integer is odd just when the integer is.
-                odd = self.ring.one
-                for generator in self.ring.generators(base[0]):
-                    odd *= generator.poly
-                result *= -1 if odd.is_one() else self.unit((odd, self.ring.one))
-        if not rest[0].is_zero():
-            self.rely_on(("parity", str(rest)))
-            result *= self.unit(rest)
-        return result, self.ring.one
-
-    def unit(self, exponent: Quotient) -> Poly:
-        generator = self.generator("parity", exponent, t.NONZERO)
-        if not generator.degree:
-            generator.integer = True
-            self.ring.relate(generator, 2, self.ring.one)
-        return generator.poly
-
-    def exp(self, argument: Quotient) -> Quotient:
-        ring = self.ring
-        result = ring.constant(1)
-        for amount, base in ring.parts(argument):
-            if logarithm := self.lone(base, "log"):
-                piece = self.factor_power(logarithm.argument[0], amount)
-            else:
-                grain, count = self.counted("exp", base, amount)
-                generator = self.generator("exp", (base[0] * grain, base[1]), POSITIVE)
-                piece = ring.power((generator.poly, ring.one), count)
-            result = ring.product(result, piece)
-        return result
-
-    def log(self, argument: Quotient) -> Quotient:
-        self.need(argument, t.NONZERO)
-        self.need(argument, POSITIVE)
-        return self.log_size(argument)
-
-    def log_size(self, argument: Quotient) -> Quotient:
-        """log|argument|, which is the sum over its factors whatever their signs."""
-        ring = self.ring
-        unit, factors = self.factored(argument)
-        result = ring.constant(0)
-        for factor, count in [*((ring.one * p, e) for p, e in primes(unit)), *factors]:
-            base = factor, ring.one
-            if exponential := self.lone(base, "exp"):
-                piece = exponential.argument
-            elif root := self.lone(base, "root"):
-                piece = ring.product(
-                    self.log_size(root.argument), ring.constant(fmpq(1, root.degree))
-                )
-            else:
-                piece = self.generator("log", base).poly, ring.one
-            result = ring.sum(result, (piece[0] * count, piece[1]))
-        return result
-
-    def turned(self, angle: Quotient) -> tuple[Quotient, Quotient]:
-        """The cosine and the sine, by the addition formulas."""
-        ring = self.ring
-        x, y, bottom = ring.one, ring.zero, ring.one
-        for amount, base in ring.parts(angle):
-            count, cosine, sine, divisor = self.rotation(amount, base)
-            sine = sine if count > 0 else -sine
-            for _ in range(abs(count)):
-                x, y = (
-                    ring.reduced(ring.times(x, cosine) - ring.times(y, sine)),
-                    ring.reduced(ring.times(x, sine) + ring.times(y, cosine)),
-                )
-                bottom = ring.times(bottom, divisor)
-        return (x, bottom), (y, bottom)
-
-    def rotation(self, amount: Any, base: Quotient) -> tuple[int, Poly, Poly, Poly]:
-        """How many times to turn, and the cosine and sine of one turn over their denominator."""
-        ring = self.ring
-        pi = ring.by_key.get(("pi", None))
-        if pi and base[1].is_one() and base[0].degrees()[pi.index] == 1:
-            turns = base[0] / pi.poly, ring.one
-            if turns[0].is_one():
-                amount -= 2 * (amount / 2).round()
-                if amount.q in (1, 2, 3, 4, 6):
-                    twelfths = int((12 * amount).p)
-                    return 1, self.known_cosine(twelfths), self.known_cosine(6 - twelfths), ring.one
-            elif amount.q == 1 and self.is_whole(turns):
-                return 1, self.parity((turns[0] * amount, ring.one))[0], ring.zero, ring.one
-        arc = self.lone(base, "atan")
-        if arc and amount.q == 1 and abs(amount) <= _MOST_MULTIPLES["cos"]:
-            top, bottom = arc.argument
-            length = self.power((top * top + bottom * bottom, bottom * bottom), _HALF)
-            return int(amount.p), length[1] * bottom, length[1] * top, length[0] * bottom
-        grain, count = self.counted("cos", base, amount)
-        step = base[0] * grain, base[1]
-        cosine, sine = self.generator("cos", step), self.generator("sin", step)
-        if not sine.degree:
-            ring.relate(sine, 2, 1 - cosine.poly**2)
-        return count, cosine.poly, sine.poly, ring.one
-
-    def known_cosine(self, twelfths: int) -> Poly:
-        twelfths = abs((twelfths + 12) % 24 - 12)
-        square = self.ring.constant(_KNOWN_COSINES[min(twelfths, 12 - twelfths)])
-        return self.power(square, _HALF)[0] / (2 if twelfths < 6 else -2)
-
-    def atan(self, argument: Quotient) -> Quotient:
-        """An argument and its negative share a generator, and so do it and its reciprocal."""
-        ring = self.ring
-        top, bottom = ring.lowest(argument)
-        if top.is_zero():
-            return ring.constant(0)
-        sign = 1 if top.leading_coefficient() > 0 else -1
-        top *= sign
-        square = ring.lowest((top * top, bottom * bottom))
-        for known, share in ((1, 4), (3, 3), (fmpq(1, 3), 6)):
-            if square[0] == square[1] * known:
-                side = sign if self.decide((top, bottom), POSITIVE) else -sign
-                return self.value(t.PI)[0] * fmpq(side, share), ring.one
-        flipped = ring.lowest((bottom, top))
-        if ("atan", str(flipped[0]), str(flipped[1])) not in ring.by_key or self.decide(
-            (top, bottom), ZERO
-        ):
-            return self.generator("atan", (top, bottom)).poly * sign, ring.one
-        quarter = self.value(t.PI)[0] / (2 if self.decide((top, bottom), POSITIVE) else -2)
-        return (quarter - self.generator("atan", flipped).poly) * sign, ring.one
-
-    def floor(self, argument: Quotient) -> Quotient:
-        ring = self.ring
-        whole, rest = ring.zero, ring.constant(0)
-        for amount, base in ring.parts(argument):
-            taken = amount.floor() if self.is_whole(base) else 0
-            whole += base[0] * taken
-            rest = ring.sum(rest, (base[0] * (amount - taken), base[1]))
-        if rest[0].is_constant() and rest[1].is_constant():
-            return whole, ring.one
-        generator = self.generator("floor", ring.lowest(rest))
-        generator.integer = True
-        return ring.sum((whole, ring.one), self.held(generator))
-
-    def factorial(self, argument: Quotient) -> Quotient:
-        """Counted down from the highest of its kind, which is defined whenever a lower one is."""
-        ring = self.ring
-        top, bottom = ring.lowest(argument)
-        offset = sum((c for c, base in ring.parts(argument) if base[0] == base[1]), fmpq(0)).floor()
-        stem = top - bottom * offset, bottom
-        if stem[0].is_zero() and offset <= MAX_FACTORIAL:
-            if offset < 0:
-                raise Undefined
-            return ring.constant(fmpz.fac_ui(int(offset)))
-        key = "factorial", str(stem)
-        above_poles = self.decide((top + bottom, bottom), POSITIVE)
-        if not above_poles:
-            self.rely_on(key, offset)
-        highest = ring.grains.setdefault(key, offset)
-        if abs(highest - offset) > 50:
-            highest = offset
-        if offset > highest:
-            ring.grains[key] = offset
-            raise Restart
-        tallest = self.generator("factorial", (stem[0] + bottom * highest, bottom), t.NONZERO)
-        if above_poles:
-            self.decide((tallest.poly, ring.one), POSITIVE, wanted=True)
-        result = tallest.poly, ring.one
-        for step in range(int(offset), int(highest)):
-            result = ring.product(result, (bottom, stem[0] + bottom * (step + 1)))
-        return result
 
     def total(self, body: Quotient, squares: bool) -> Quotient:
         """A sum over components, by linearity: w·x and w·w are generators."""

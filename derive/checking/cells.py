@@ -97,7 +97,7 @@ class Cells:
         if poly.total_degree() > _MAX_DEGREE:
             raise Unsure
         for factor, _ in self.ring.factors(poly)[1]:
-            if factor.total_degree() > 40 and len(self.order) > 1:
+            if not self.ring.can_factor(factor):
                 raise Unsure
             self.cuts[self.level(factor)][str(factor)] = factor
 
@@ -142,7 +142,7 @@ class Cells:
 
     def roots(self, level: int, values: Values) -> list[tuple[_Root, Poly]]:
         """Every root above the point, and perhaps some of its conjugates', with its polynomial."""
-        generator, found = self.order[level], {}
+        generator, found = self.order[level], dict[str, Poly]()
         for cut in self.cuts[level].values():
             poly = self.fixed(cut, values)
             irrational = [g for g in self.ring.generators(poly) if g is not generator]

@@ -57,11 +57,11 @@ def approximate(node: Node, scope: Scope) -> float:
     try:
         value = value_at(_closed(node, scope), {}, Budget(_BUDGET), 4 * BITS)
     except Exhausted:
-        value = None
+        return float("nan")
     if value is None:
         raise UndefinedError(node)
     with precision(BITS):
-        return float(arb(value)) if value != 0 else 0.0
+        return 0.0 if arb(value).is_finite() and arb(value).contains(0) else float(arb(value))
 
 
 def canonical(term: Term, point: Point, budget: Budget) -> Term:

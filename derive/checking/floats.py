@@ -13,7 +13,7 @@ from derive.checking.terms import NEGATIVE, POSITIVE, ZERO, Term
 from derive.notation import Node, Scope
 
 Array = Any
-_PRIMITIVES = {
+_PRIMITIVES: dict[str, Callable[[Array], Array]] = {
     "exp": np.exp,
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
     "sin": np.sin,

@@ -24,6 +24,7 @@ from derive.notation.tree import (
     Number,
     Power,
     free_names,
+    number,
     rational,
     walk,
 )
@@ -79,7 +80,7 @@ def _is_undone(node: Node, scope: Scope) -> bool:
         case Add():
             terms = [term for part in node.args for term in _terms(_unsigned(part))]
             kinds = [tuple(f for f in _factors(term) if rational(f) is None) for term in terms]
-            return len(set(kinds)) < len(kinds) or 0 in map(rational, terms) or lists(terms) > 0
+            return len(set(kinds)) < len(kinds) or number(0) in terms or lists(terms) > 0
         case Multiply():
             numbers = [factor for factor in _factors(node) if rational(factor) is not None]
             scaled = lists(node.args) + sum(isinstance(x, Number) for x in numbers)
@@ -127,10 +128,8 @@ def _divides(node: Node) -> bool:
     """Whether there is a fraction in it, other than inside a function or an exponent."""
     if isinstance(node, Power):
         return (
-            isinstance(node.args[1], Negate)
-            and rational(node.args[1]) is not None
-            or _divides(node.args[0])
-        )
+            isinstance(node.args[1], Negate) and rational(node.args[1]) is not None
+        ) or _divides(node.args[0])
     return isinstance(node, Divide) or (
         isinstance(node, Add | Multiply | Negate) and any(map(_divides, node.args))
     )

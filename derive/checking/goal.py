@@ -8,7 +8,7 @@ from derive.notation import Domain
 
 @dataclass
 class Goal:
-    """Wherever the assumptions hold and the keys are defined, the answers are and the test holds."""
+    """Where the assumptions hold and the keys are defined, so are the answers, and `test` holds."""
 
     variables: dict[str, Domain]
     assumptions: list[Term]

@@ -1,35 +1,32 @@
 """A key with its options, ready to mark any number of answers."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
 from derive.checking.answers import is_finite_set, read_answer
-from derive.checking.claims import Claim, Outcome, Tolerance
+from derive.checking.claims import Claim
 from derive.checking.constants import approximate, resolved
 from derive.checking.deciding import Decider
 from derive.checking.forms import FORMS, banned_function, form_fault
 from derive.checking.goal import Goal
+from derive.checking.judging import undecided, verdict_on
 from derive.checking.lowering import Lowering
-from derive.checking.reporting import Report
+from derive.checking.options import UP_TO, one_of, read_function, read_statements, read_tolerance
 from derive.checking.ring import Full
-from derive.checking.slips import slip
-from derive.checking.solved import gives_every_value, map_values, stated_values
+from derive.checking.solved import gives_every_value, map_values, numbers_in, stated_values
 from derive.checking.terms import Exhausted, Unsure
 from derive.checking.tidying import tidy
 from derive.checking.verdict import Verdict
 from derive.errors import InputError
-from derive.notation import SET, STATEMENT, NotationError, Scope, Shape, parse, shape_of, to_unicode
+from derive.notation import SET, STATEMENT, NotationError, Scope, Shape, shape_of, to_unicode
 from derive.notation.errors import excerpt
-from derive.notation.functions import SPELLINGS
 from derive.notation.reading import parse_shaped
 from derive.notation.scope import is_array
 from derive.notation.shapes import describe, is_infinite
 from derive.notation.tree import (
-    TRUE,
-    Constant,
     Listing,
     Name,
     Node,
@@ -39,41 +36,9 @@ from derive.notation.tree import (
     walk,
 )
 
-UP_TO = ("scale", "positive scale", "constant")
-_TOLERANCE = re.compile(
-    r"\s*±?\s*((?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?|\d{1,30}/0*[1-9]\d{0,30})\s*(%?)\s*"
-)
 _SCIENTIFIC = re.compile(r"(?<=\d)e(?=[-+−]\d)")
 _LONGEST_ECHO = 400
-_UNDECIDED = "This could be shown neither right nor wrong. Try a simpler way to write it."
 _MEMBER = Name("member")
-
-
-def _tolerance(written: object) -> Tolerance | None:
-    if written is None:
-        return None
-    if not (match := _TOLERANCE.fullmatch(str(written))):
-        raise InputError(f'tolerance "{excerpt(str(written))}" cannot be read. Write 0.01 or 2%.')
-    return Tolerance(Fraction(match[1]) / (100 if match[2] else 1), bool(match[2]))
-
-
-def _one_of(option: str, written: str | None, known: Collection[str]) -> str | None:
-    value = (
-        written if written is None else " ".join(re.split(r"[\s_-]+", str(written).strip().lower()))
-    )
-    if value is not None and value not in known:
-        raise InputError(
-            f'{option} "{excerpt(value)}" is unknown. Choose from: {", ".join(known)}.'
-        )
-    return value
-
-
-def _assumptions(written: str | Node | Iterable[str | Node], scope: Scope) -> list[Node]:
-    each = [written] if isinstance(written, str | Node) else written or ()
-    nodes = [resolved(parse(x, scope) if isinstance(x, str) else x, scope) for x in each]
-    if any(shape_of(node, scope) != STATEMENT for node in nodes):
-        raise InputError("An assumption must be an equation or an inequality, such as norm(w) > 0.")
-    return nodes
 
 
 class Key:
@@ -97,25 +62,16 @@ class Key:
         self.node = resolved(expected, scope)
         if isinstance(self.node, Listing) and not self.node.brackets:
             self.node, self.shape = replace(self.node, brackets="{}"), SET
-        self.assumptions = _assumptions(assume, authors)
+        self.assumptions = read_statements(assume, authors)
         self.names = free_names(self.node)
         self.scope = scope.including(
             self.names + [n for x in self.assumptions for n in free_names(x)]
         )
-        self.tolerance = _tolerance(tolerance)
-        self.form = _one_of("form", form, FORMS) or "any"
-        self.up_to = _one_of("up_to", up_to, UP_TO)
-        self.only = None if only is None else [self._function(name) for name in only]
+        self.tolerance = read_tolerance(tolerance)
+        self.form = one_of("form", form, FORMS) or "any"
+        self.up_to = one_of("up_to", up_to, UP_TO)
+        self.only = None if only is None else [read_function(name) for name in only]
         self._check()
-
-    @staticmethod
-    def _function(spelling: str) -> str:
-        name = {"σ": "sigmoid"}.get(spelling, spelling.lower())
-        if name not in SPELLINGS:
-            raise InputError(
-                f"{excerpt(spelling)} is not a known function. List names such as exp."
-            )
-        return SPELLINGS[name].name
 
     def _check(self) -> None:
         if self.shape == STATEMENT and self.tolerance and not stated_values(self.node):
@@ -175,7 +131,7 @@ class Key:
         except RecursionError:
             return Verdict("invalid", None, read_as, "This is too deeply nested. Simplify it.")
         except (Exhausted, Unsure, Full):
-            return Verdict("undecided", None, read_as, _UNDECIDED, hint=_UNDECIDED)
+            return undecided(read_as)
         if verdict.status == "incorrect" and isinstance(given, str) and _SCIENTIFIC.search(given):
             return self._euler_or_exponent(given, verdict)
         return verdict
@@ -185,7 +141,10 @@ class Key:
         other = self.mark(_SCIENTIFIC.sub("*e", given))
         if other.status != "correct":
             return verdict
-        words = f"This can be read as {verdict.read_as}, with a power of ten, or as {other.read_as}. Type * before e if it is Euler's number."
+        words = (
+            f"This can be read as {verdict.read_as}, with a power of ten, or as {other.read_as}. "
+            "Type * before e if it is Euler's number."
+        )
         return Verdict("invalid", None, verdict.read_as, words, hint=words)
 
     def _verdict(self, answer: Node, shape: Shape, read_as: str) -> Verdict:
@@ -205,7 +164,7 @@ class Key:
             )
         else:
             claim, goal = self._claim(answer)
-            verdict = _verdict_on(claim, claim.settle(goal, Decider()), self.shape, read_as)
+            verdict = verdict_on(claim, claim.settle(goal, Decider()), self.shape, read_as)
         if verdict.status == "correct" and (fault := self._form_fault(answer)):
             words = f"The value is right, but not the form: {fault}."
             return Verdict("incorrect", "form", read_as, words, hint=words)
@@ -251,14 +210,12 @@ class Key:
 
     def _snapped(self, answer: Node) -> Node:
         """The answer with each number that is within tolerance of one of the key's made exact."""
-        exact: list[Node] = []
-        map_values(self.node, lambda value: exact.append(value) or value)  # type: ignore[func-returns-value]
-        keys = [Key(value, self.scope) for value in exact if not is_infinite(value)]
+        keys = [Key(x, self.scope) for x in numbers_in(self.node) if not is_infinite(x)]
         for key in keys:
             key.tolerance = self.tolerance
 
         def snap(value: Node) -> Node:
-            near = [key.node for key in keys if not isinstance(value, Constant) and key.mark(value)]
+            near = [key.node for key in keys if key.mark(value)]
             return min(
                 near,
                 key=lambda x: abs(approximate(x, self.scope) - approximate(value, self.scope)),
@@ -286,49 +243,6 @@ class Key:
             )
             parts = [] if form in ("finished", "number") else list(sides)
         return next((fault for part in parts if (fault := form_fault(form, part, scope))), "")
-
-
-def _verdict_on(claim: Claim, outcome: Outcome, shape: Shape, read_as: str) -> Verdict:
-    match outcome.finding.kind:
-        case "proof":
-            return Verdict("correct", "proof", read_as, "Correct.")
-        case "numeric":
-            words = "Correct: it agrees at every point tried, though no proof was found."
-            return Verdict("correct", "numeric", read_as, words)
-        case "unknown":
-            return Verdict("undecided", None, read_as, _UNDECIDED, hint=_UNDECIDED)
-    report = Report(claim, outcome, shape)
-    found = report.counterexample()
-    try:
-        hint = slip(report)
-    except Exhausted:
-        hint = ""
-    return Verdict(
-        "incorrect",
-        "counterexample",
-        read_as,
-        f"{report.sentence(found)} {hint}".strip(),
-        found,
-        hint,
-    )
-
-
-def holds(statement: str | Node, scope: Scope, assume: Iterable[str | Node] = ()) -> Verdict:
-    """Whether a statement is true at every point where the assumptions are."""
-    assumptions = _assumptions(assume, scope)
-    node = _assumptions(statement, scope)[0]
-    scope = scope.including(name for x in (node, *assumptions) for name in free_names(x))
-    claim = Claim(TRUE, node, scope, assumptions)
-    try:
-        verdict = _verdict_on(
-            claim, claim.settle(claim.same_solutions, Decider()), STATEMENT, to_unicode(node)
-        )
-    except (Exhausted, Unsure, Full):
-        return Verdict("undecided", None, to_unicode(node), _UNDECIDED)
-    if found := verdict.counterexample:
-        where = ", ".join(f"{name} = {value}" for name, value in found["point"].items())
-        return replace(verdict, message=f"This is false{f' at {where}' * bool(where)}.", hint="")
-    return verdict
 
 
 def compare(

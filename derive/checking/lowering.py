@@ -136,10 +136,10 @@ class Lowering:
                 return self.variable(f"{name}[{','.join(map(to_plain, indices))}]")
             case Piecewise():
                 self.jumps |= not self.defining
-                value = t.UNDEFINED
+                rest = t.UNDEFINED
                 for piece, condition in reversed(node.pieces):
-                    value = t.choice(self.condition(condition), self.term(piece), value)
-                return value
+                    rest = t.choice(self.condition(condition), self.term(piece), rest)
+                return rest
             case Series():
                 return self.series(node)
         raise NotationError("This must be worked out first.", node.span)

@@ -5,7 +5,7 @@ import re
 from flint import arb, fmpq
 
 from derive.checking import terms as t
-from derive.checking.balls import BITS, Value, magnitude, precision
+from derive.checking.balls import BITS, Value, is_nonzero, magnitude, precision
 from derive.checking.claims import Claim, Outcome
 from derive.checking.constants import as_node, canonical
 from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Unsure
@@ -23,11 +23,13 @@ _BUDGET = 100_000
 
 def decimal(value: Value, digits: int = _DIGITS) -> str:
     with precision(8 * BITS):
-        if not value != 0:
+        if not arb(value).is_finite():
+            return "too large to work out"
+        if not is_nonzero(value):
             return "0"
         if abs(magnitude(value)) > 10**12:
             return f"{'-' * (value < 0)}2^(about {decimal(fmpq(magnitude(value)), 3)})"
-        text = arb(value).mid().str(digits, radius=False)
+        text: str = arb(value).mid().str(digits, radius=False)
     mantissa, _, scale = text.partition("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
     return mantissa + (f"e{int(scale)}" if scale else "")
@@ -36,10 +38,12 @@ def decimal(value: Value, digits: int = _DIGITS) -> str:
 def _figure(value: Value | None, digits: int) -> str:
     if value is None:
         return "undefined"
-    if type(value) is fmpq and (value.q == 1 or value.q < 1000) and value.height_bits() < 100:
-        return str(value)
-    short_decimal = type(value) is fmpq and 10**20 % value.q == 0
-    return decimal(value, _MOST_DIGITS if short_decimal else digits)
+    if type(value) is fmpq and value.height_bits() < 100:
+        if value.q > 8 and 10**30 % value.q == 0:
+            return decimal(value, _MOST_DIGITS)
+        if value.q < 1000:
+            return str(value)
+    return decimal(value, digits)
 
 
 def _coordinate(value: Term, point: Point, budget: Budget) -> str:
@@ -75,7 +79,7 @@ def _point(outcome: Outcome, scope: Scope, budget: Budget) -> dict[str, str]:
         shape = tuple(
             outcome.dim or 1 if s == DIMENSION else int(s) for s in scope.arrays.get(name, ())
         )
-        places = [[]]
+        places: list[list[str]] = [[]]
         for size in shape:
             places = [[*place, str(i + 1)] for place in places for i in range(size)]
         entries = [
@@ -130,7 +134,11 @@ class Report:
             if expected != given:
                 return {"point": self.point, "expected": expected, "given": given}
         expected = self.written(self.keys, self.claim.key, _DIGITS)
-        return {"point": self.point, "expected": expected, "given": f"{expected} + {self.gap()}"}
+        return {
+            "point": self.point,
+            "expected": expected,
+            "given": f"{expected} + {self.gap()}".replace("+ -", "- "),
+        }
 
     def gap(self) -> str:
         """The difference between values that are too close to print apart."""
@@ -151,11 +159,10 @@ class Report:
             place = f"At {self.where}, your" if self.point else "Your"
             return f"{place} answer is {found['given']} but the key is {found['expected']}."
         given, expected = (
-            "about " * bool(re.search(r"[.e]", text) and any(type(v) is arb for v in values))
+            "about " * bool(re.search(r"\d[.e]", text) and any(type(v) is arb for v in values))
             + _short(text)
             for text, values in ((found["given"], self.answers), (found["expected"], self.keys))
         )
-        given = given.replace("about undefined", "undefined")
         if not self.point:
             return f"Your answer is {given}, but the key is {expected}."
         return f"At {self.where}, your answer is {given} but the key is {expected}."

@@ -223,13 +223,17 @@ class Ring:
             self.factored[key] = unit, found
         return self.factored[key]
 
+    def can_factor(self, poly: Poly) -> bool:
+        most = _MAX_DEGREE if len(self.generators(poly)) == 1 else _MAX_DEGREE // 3
+        return bool(poly.total_degree() <= most and len(poly) <= _MAX_TERMS_TO_FACTOR)
+
     def split(self, poly: Poly) -> list[tuple[Poly, int]]:
         degrees, degree = poly.degrees(), int(poly.total_degree())
         if any(d == 1 and len(poly.derivative(i)) == 1 for i, d in enumerate(degrees)):
             return [(poly, 1)]
-        count = sum(d > 0 for d in degrees)
-        if degree > (_MAX_DEGREE if count == 1 else 40) or len(poly) > _MAX_TERMS_TO_FACTOR:
+        if not self.can_factor(poly):
             return [(poly, 1)]
+        count = sum(d > 0 for d in degrees)
         bits = max(c.height_bits() for c in poly.coeffs())
         self.budget.spend(50 + 3 * (len(poly) + degree) * degree * count * (1 + bits // 100))
         return list(poly.factor()[1])

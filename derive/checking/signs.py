@@ -6,7 +6,8 @@ from functools import reduce
 
 from derive.checking import terms as t
 from derive.checking.algebraic import constant_sign
-from derive.checking.canonical import Canonical
+from derive.checking.angles import Angles
+from derive.checking.counting import Counting
 from derive.checking.ring import Generator, Poly, Quotient
 from derive.checking.terms import ANY, NEGATIVE, POSITIVE, ZERO, Unsure, mirrored
 
@@ -31,7 +32,7 @@ class Factor:
     signs: int
 
 
-class Signs(Canonical, ABC):
+class Signs(Angles, Counting, ABC):
     facts: dict[str, Constraint]
     unwrapping = 0
 

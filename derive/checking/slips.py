@@ -5,13 +5,14 @@ from itertools import combinations, permutations
 
 from flint import arb, fmpq
 
-from derive.checking.balls import BITS, Value, precision
+from derive.checking import terms as t
+from derive.checking.balls import BITS, Value, is_nonzero, precision
 from derive.checking.claims import Claim
 from derive.checking.deciding import Decider
 from derive.checking.reporting import Report
 from derive.checking.sampling import probe
 from derive.checking.solved import with_signs
-from derive.checking.terms import Point
+from derive.checking.terms import Point, Term
 from derive.notation import SET, walk
 from derive.notation.tree import Number, Relation
 
@@ -24,9 +25,9 @@ def slip(report: Report) -> str:
     if report.truths:
         return _in_statement(report.claim, key_holds=bool(report.truths[0]))
     if any(value is None for value in report.answers):
-        return "Your answer is undefined" + (
-            " somewhere that the key is not." if report.point else "."
-        )
+        return "Check where your answer is defined." if report.point else "This has no real value."
+    if None in report.keys or not all(arb(x).is_finite() for x in report.keys + report.answers):
+        return ""
     with precision(2 * BITS):
         return _in_set(report) if report.shape == SET else _in_values(report)
 
@@ -48,7 +49,7 @@ def _in_statement(claim: Claim, key_holds: bool) -> str:
 
 
 def _same(a: Value, b: Value) -> bool:
-    return not a != b
+    return not is_nonzero(a - b)
 
 
 def _in_set(report: Report) -> str:
@@ -70,54 +71,58 @@ def _pairs(report: Report, point: Point, swapped: Point | None = None) -> Pairs:
 
 
 def _in_values(report: Report) -> str:
-    here = list(zip(report.keys, report.answers, strict=True))
+    """A few points suggest a slip. It is named only once it is proved."""
+    claim, size = report.claim, len(report.keys)
+    if claim.up_to:
+        how = "a constant added" if claim.up_to == "constant" else f"any {claim.up_to}"
+        return f"It does not match even with {how}."
+    pairs: Pairs = list(zip(report.keys, report.answers, strict=True))
     probes = [probe(report.goal, turn) for turn in range(2)] if report.at else []
-    pairs = [pair for pair in here if pair[0] is not None]
-    pairs += [pair for point in probes for pair in _pairs(report, point)]
-    if not pairs or (probes and len(pairs) < 2 * len(here)):
-        return ""
-    if report.claim.up_to:
-        return f"No {'shift' if report.claim.up_to == 'constant' else 'allowed multiple'} of the key gives your answer."
+    pairs += _pairs(report, probes[0]) if probes else []
+
+    def proved(up_to: str, adjustment: Term) -> bool:
+        adjustments = [t.at(adjustment, report.at)] * (1 if report.shape == ("D",) else size)
+        mended = replace(claim, tolerance=None, up_to=up_to, adjustments=adjustments)
+        return not probes or mended.is_proved(mended.same_values, Decider(share=0.05))
+
     if words := _rounding(report, pairs):
         return words
-    if all(_same(k, -a) for k, a in pairs):
+    if all(_same(k, -a) for k, a in pairs) and proved("scale", t.MINUS_ONE):
         return "Check the sign: your answer is the negative of the key."
-    base, scaled = next(((k, a) for k, a in pairs if k != 0), (0, 0))
-    if scaled != 0 and all(_same(k * scaled, a * base) for k, a in pairs):
-        ratio = scaled / base
-        if len(pairs) > 1 or any(_same(ratio * d, n) for n, d in permutations((1, 2), 2)):
+    place = next((at for at, (k, _) in enumerate(pairs[:size]) if is_nonzero(k)), 0)
+    (base, scaled), key, answer = pairs[place], report.goal.keys[place], report.goal.answers[place]
+    if is_nonzero(base * scaled) and all(_same(k * scaled, a * base) for k, a in pairs):
+        telling = len(pairs) > 1 or _same(2 * base, scaled) or _same(base, 2 * scaled)
+        if telling and proved("scale", t.div(answer, key)):
             return "Your answer is out by a constant factor."
-    if all(_same(k * a, 1) for k, a in pairs):
-        return "Your answer is the reciprocal of the key."
-    if len(here) > 1:
-        return _in_components(report, pairs, len(here))
-    if probes and all(_same(a - k, pairs[0][1] - pairs[0][0]) for k, a in pairs):
+    if size > 1:
+        return _in_components(report, pairs, size)
+    if not probes:
+        return "Your answer is the reciprocal of the key." if _same(base * scaled, 1) else ""
+    if all(_same(a - k, scaled - base) for k, a in pairs) and proved(
+        "constant", t.sub(answer, key)
+    ):
         return "Your answer is out by an added constant."
     return _swapped_names(report, probes)
 
 
 def _rounding(report: Report, pairs: Pairs) -> str:
     decimals = [n for n in walk(report.claim.answer) if isinstance(n, Number) and "." in n.digits]
-    if not decimals:
+    if not decimals or not any(is_nonzero(a - k) for k, a in pairs[-len(report.keys) :]):
         return ""
     places = min(len(n.digits.lower().partition("e")[0].partition(".")[2]) for n in decimals)
-    if report.at:
-        close = all(abs(a - k) <= abs(k) / 100 for k, a in pairs)
-    else:
-        close = all(
-            abs(a - k) < fmpq(1, 10**places) and abs(a - k) <= abs(arb(k)) / 4
-            for k, a in pairs
-            if k != a
-        )
-    if not close:
-        return ""
+    for key, answer in pairs:
+        gap = abs(answer - key)
+        near = gap < fmpq(1, 10**places) and gap <= abs(key) / 4 and not report.at
+        if is_nonzero(gap) and not near and not gap <= abs(key) / 100:
+            return ""
     if report.claim.tolerance:
         return "This is close, but outside the tolerance: check the rounding."
     return "This is close, but an exact value is wanted: do not round."
 
 
 def _in_components(report: Report, pairs: Pairs, size: int) -> str:
-    wrong = sorted({place % size for place, (k, a) in enumerate(pairs) if k != a})
+    wrong = sorted({place % size for place, pair in enumerate(pairs) if not _same(*pair)})
     if len(pairs) % size or not wrong:
         return ""
     if len(report.shape) == 2:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from derive.notation import Scope
 from derive.notation.tree import (
+    Call,
     Constant,
     Index,
     Listing,
@@ -67,9 +68,20 @@ def gives_every_value(node: Node, scope: Scope) -> bool:
     return True
 
 
+def _is_frame(node: Node) -> bool:
+    is_union = isinstance(node, Call) and node.function == "union"
+    return is_union or isinstance(node, Logic | Relation | Listing)
+
+
+def numbers_in(node: Node) -> list[Node]:
+    if _is_frame(node):
+        return [value for part in node.args for value in numbers_in(part)]
+    return [] if free_names(node) else [node]
+
+
 def map_values(node: Node, change: Callable[[Node], Node]) -> Node:
     """A solved statement with each of its numbers changed."""
-    if isinstance(node, Logic | Relation | Listing) or getattr(node, "function", "") == "union":
+    if _is_frame(node):
         return map_args(node, lambda part: map_values(part, change))
     return node if free_names(node) else change(node)
 

@@ -151,8 +151,9 @@ class _Tidier:
         return node
 
     def chosen(self, node: Call) -> Node:
-        others = {"abs": [Negate(args=node.args)], "relu": [number(0)]}.get(node.function, [])
-        best, *options = *node.args, *others
+        implied: dict[str, list[Node]] = {"abs": [Negate(args=node.args)], "relu": [number(0)]}
+        others = implied.get(node.function, [])
+        best, *options = [*node.args, *others]
         for option in options:
             better = truth(
                 relation(option, "<" if node.function == "min" else ">", best), self.scope

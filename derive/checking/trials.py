@@ -153,7 +153,7 @@ class Trials:
 
 
 def value_at(term: Term, point: Point, budget: Budget, bits: int = BITS) -> Value | None:
-    """The value, or None where it is undefined or out of reach."""
+    """The value, None where it is undefined, or NaN where it is out of reach."""
     with precision(bits):
         try:
             try:
@@ -161,8 +161,10 @@ def value_at(term: Term, point: Point, budget: Budget, bits: int = BITS) -> Valu
             except Unsure:
                 plain = exactly_at(point, budget, lambda case: case.ring.meaning(case.value(term)))
                 return Balls({}, budget).value(plain)
-        except (Unsure, Undefined):
+        except Undefined:
             return None
+        except Unsure:
+            return arb.nan()
 
 
 def truth_at(statement: Term, point: Point, budget: Budget) -> bool | None:

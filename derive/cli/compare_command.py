@@ -6,7 +6,7 @@ import click
 
 from derive.checking import Key
 from derive.checking.forms import FORMS
-from derive.checking.key import UP_TO
+from derive.checking.options import UP_TO
 from derive.cli import options
 from derive.errors import InputError, printable
 from derive.notation import Scope

@@ -1,0 +1,54 @@
+"""Floors and factorials in canonical form."""
+
+from abc import ABC
+
+from flint import fmpq, fmpz
+
+from derive.checking import terms as t
+from derive.checking.balls import MAX_FACTORIAL
+from derive.checking.canonical import Canonical
+from derive.checking.ring import Quotient, Restart
+from derive.checking.terms import POSITIVE, Undefined
+
+
+class Counting(Canonical, ABC):
+    def floor(self, argument: Quotient) -> Quotient:
+        ring = self.ring
+        whole, rest = ring.zero, ring.constant(0)
+        for amount, base in ring.parts(argument):
+            taken = amount.floor() if self.is_whole(base) else 0
+            whole += base[0] * taken
+            rest = ring.sum(rest, (base[0] * (amount - taken), base[1]))
+        if rest[0].is_constant() and rest[1].is_constant():
+            return whole, ring.one
+        generator = self.generator("floor", ring.lowest(rest))
+        generator.integer = True
+        return ring.sum((whole, ring.one), self.held(generator))
+
+    def factorial(self, argument: Quotient) -> Quotient:
+        """Counted down from the highest of its kind, which is defined whenever a lower one is."""
+        ring = self.ring
+        top, bottom = ring.lowest(argument)
+        offset = sum((c for c, base in ring.parts(argument) if base[0] == base[1]), fmpq(0)).floor()
+        stem = top - bottom * offset, bottom
+        if stem[0].is_zero() and offset <= MAX_FACTORIAL:
+            if offset < 0:
+                raise Undefined
+            return ring.constant(fmpz.fac_ui(int(offset)))
+        key = "factorial", str(stem)
+        above_poles = self.decide((top + bottom, bottom), POSITIVE)
+        if not above_poles:
+            self.rely_on(key, offset)
+        highest = ring.grains.setdefault(key, offset)
+        if abs(highest - offset) > 50:
+            highest = offset
+        if offset > highest:
+            ring.grains[key] = offset
+            raise Restart
+        tallest = self.generator("factorial", (stem[0] + bottom * highest, bottom), t.NONZERO)
+        if above_poles:
+            self.decide((tallest.poly, ring.one), POSITIVE, wanted=True)
+        result = tallest.poly, ring.one
+        for step in range(int(offset), int(highest)):
+            result = ring.product(result, (bottom, stem[0] + bottom * (step + 1)))
+        return result

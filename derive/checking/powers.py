@@ -1,0 +1,144 @@
+"""Powers, roots, exponentials and logarithms in canonical form."""
+
+from abc import ABC
+from typing import Any
+
+from flint import fmpq
+
+from derive.checking import terms as t
+from derive.checking.canonical import Canonical
+from derive.checking.ring import Poly, Quotient, primes
+from derive.checking.terms import NONNEGATIVE, POSITIVE, ZERO, Unsure
+
+_EXPANDED_UP_TO = 2_000
+
+
+class Powers(Canonical, ABC):
+    def power(self, base: Quotient, exponent: Any) -> Quotient:
+        ring = self.ring
+        if exponent <= 0:
+            self.need(base, t.NONZERO)
+        if exponent.q == 1:
+            if abs(exponent) < 4 or all(
+                ring.expansion_cost(part, abs(int(exponent.p))) < _EXPANDED_UP_TO for part in base
+            ):
+                return ring.power(base, int(exponent.p))
+        elif exponent.q % 2 == 0:
+            self.need(base, NONNEGATIVE)
+        unit, factors = self.factored(base)
+        if unit == 0:
+            return ring.constant(0)
+        signed = exponent.p % 2 == 1 and exponent.q % 2 == 1
+        result = ring.constant(-1 if signed and unit < 0 else 1)
+        for factor, count in [*((ring.one * p, e) for p, e in primes(unit)), *factors]:
+            piece = self.factor_power(factor, count * exponent, signed and count % 2 == 1)
+            result = ring.product(result, piece)
+        return result
+
+    def factor_power(self, factor: Poly, exponent: Any, signed: bool = False) -> Quotient:
+        """|factor|^exponent for an irreducible factor, times its sign if `signed`."""
+        base = factor, self.ring.one
+        if exponent.q == 1 and (exponent.p % 2 == 1) == signed:
+            return self.whole_power(factor, int(exponent.p))
+        if exponential := self.lone(base, "exp"):
+            return self.exp((exponential.argument[0] * exponent, exponential.argument[1]))
+        if root := self.lone(base, "root"):
+            return self.root_power(root.argument[0], exponent / root.degree)
+        if self.decide(base, NONNEGATIVE):
+            return self.root_power(factor, exponent)
+        top, bottom = self.root_power(-factor, exponent)
+        return -top if signed else top, bottom
+
+    def whole_power(self, poly: Poly, exponent: int) -> Quotient:
+        """Huge powers stay unexpanded, as powers of a generator that stands for the base."""
+        ring, sign = self.ring, 1
+        if len(poly) > 1 and ring.expansion_cost(poly, abs(exponent)) >= _EXPANDED_UP_TO // 10:
+            sign = -1 if poly.leading_coefficient() < 0 else 1
+            poly = self.generator("whole", (poly * sign, ring.one)).poly
+        return ring.power((poly * sign, ring.one), exponent)
+
+    def root_power(self, radicand: Poly, exponent: Any) -> Quotient:
+        ring, base = self.ring, (radicand, self.ring.one)
+        whole = self.whole_power(radicand, int(exponent.trunc()))
+        if exponent.q == 1:
+            return whole
+        grain, count = self.counted("root", base, exponent - exponent.trunc())
+        if grain.p != 1:
+            raise Unsure
+        key = "root", str(radicand), str(grain)
+        if key not in ring.by_key:
+            root = ring.new(key, t.power(ring.term(radicand), t.num(grain)), base)
+            root.signs = POSITIVE if radicand.is_constant() else NONNEGATIVE
+            ring.relate(root, int(grain.q), radicand)
+        return ring.product(whole, ring.power((ring.by_key[key].poly, ring.one), count))
+
+    def raised(self, base: Quotient, exponent: Quotient) -> Quotient:
+        ring = self.ring
+        exponent = ring.lowest(exponent)
+        if exponent[0].is_constant() and exponent[1].is_one():
+            return self.power(base, exponent[0].leading_coefficient())
+        if self.decide(base, ZERO):
+            self.need(exponent, POSITIVE)
+            return ring.constant(0)
+        size = self.exp(ring.product(exponent, self.log_size(base)))
+        return size if self.decide(base, POSITIVE) else ring.product(size, self.parity(exponent))
+
+    def parity(self, exponent: Quotient) -> Quotient:
+        """(-1)^exponent."""
+        result, rest = self.ring.one, self.ring.constant(0)
+        for amount, base in self.ring.parts(exponent):
+            if amount.q > 1 or not self.is_whole(base):
+                rest = self.ring.sum(rest, (base[0] * amount, base[1]))
+            elif amount.p % 2:
+                # A power of an integer is odd just when the integer is.
+                odd = self.ring.one
+                for generator in self.ring.generators(base[0]):
+                    odd *= generator.poly
+                result *= -1 if odd.is_one() else self.unit((odd, self.ring.one))
+        if not rest[0].is_zero():
+            self.rely_on(("parity", str(rest)))
+            result *= self.unit(rest)
+        return result, self.ring.one
+
+    def unit(self, exponent: Quotient) -> Poly:
+        generator = self.generator("parity", exponent, t.NONZERO)
+        if not generator.degree:
+            generator.integer = True
+            self.ring.relate(generator, 2, self.ring.one)
+        return generator.poly
+
+    def exp(self, argument: Quotient) -> Quotient:
+        ring = self.ring
+        result = ring.constant(1)
+        for amount, base in ring.parts(argument):
+            if logarithm := self.lone(base, "log"):
+                piece = self.factor_power(logarithm.argument[0], amount)
+            else:
+                grain, count = self.counted("exp", base, amount)
+                generator = self.generator("exp", (base[0] * grain, base[1]), POSITIVE)
+                piece = ring.power((generator.poly, ring.one), count)
+            result = ring.product(result, piece)
+        return result
+
+    def log(self, argument: Quotient) -> Quotient:
+        self.need(argument, t.NONZERO)
+        self.need(argument, POSITIVE)
+        return self.log_size(argument)
+
+    def log_size(self, argument: Quotient) -> Quotient:
+        """log|argument|, which is the sum over its factors whatever their signs."""
+        ring = self.ring
+        unit, factors = self.factored(argument)
+        result = ring.constant(0)
+        for factor, count in [*((ring.one * p, e) for p, e in primes(unit)), *factors]:
+            base = factor, ring.one
+            if exponential := self.lone(base, "exp"):
+                piece = exponential.argument
+            elif root := self.lone(base, "root"):
+                piece = ring.product(
+                    self.log_size(root.argument), ring.constant(fmpq(1, root.degree))
+                )
+            else:
+                piece = self.generator("log", base).poly, ring.one
+            result = ring.sum(result, (piece[0] * count, piece[1]))
+        return result
