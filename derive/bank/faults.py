@@ -1,0 +1,94 @@
+"""Text that knows where it was written, and faults that say so."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from derive.errors import InputError
+
+
+@dataclass(frozen=True, order=True)
+class Fault:
+    path: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: " + self.message.replace("\n", "\n  ")
+
+
+class BankError(InputError):
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = sorted(set(faults))
+        super().__init__("\n".join(map(str, self.faults)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return BankError, (self.faults,)
+
+
+class Placed:
+    """Something written at a line of a file."""
+
+    path: Path
+    lineno: int
+
+    def error(self, message: str) -> BankError:
+        return BankError([Fault(self.path, self.lineno, message)])
+
+    @contextmanager
+    def blamed(self, lead: str = "", unless: type[InputError] = BankError) -> Iterator[None]:
+        """Give this place to an error from the block that has none."""
+        try:
+            yield
+        except (BankError, unless):
+            raise
+        except InputError as error:
+            raise self.error(f"{lead}{error}") from None
+
+
+class Text(Placed, str):
+    # Written after a |, so that its lines are the file's lines.
+    is_block = False
+
+    @staticmethod
+    def at(path: Path, line: int, words: str) -> "Text":
+        text = Text(words)
+        text.path, text.lineno = path, line
+        return text
+
+    def reworded(self, words: str) -> "Text":
+        return Text.at(self.path, self.lineno, words)
+
+    def excerpt(self, start: int, end: int) -> "Text":
+        lineno = self.lineno + self.is_block * self.count("\n", 0, start)
+        return Text.at(self.path, lineno, self[start:end])
+
+
+class Faults(list[Fault]):
+    """Collects faults. As a context, it notes the block's error and carries on after it."""
+
+    # How many blocks were cut short, leaving something unread.
+    losses = 0
+
+    def note(self, place: Placed, message: str) -> None:
+        self.append(Fault(place.path, place.lineno, message))
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, BankError):
+            self.extend(error.faults)
+            self.losses += 1
+        return isinstance(error, BankError)
+
+    def raise_any(self) -> None:
+        if self:
+            raise BankError(self)
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name.lower(), list(known), n=1)), None)

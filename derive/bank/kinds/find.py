@@ -1,0 +1,243 @@
+"""Questions that any values answer, so long as they meet every condition."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+from derive.bank.faults import BankError, Faults, Text
+from derive.bank.names import Names
+from derive.bank.spec import PartSpec
+from derive.bank.values import carried_out, is_true, shown
+from derive.bank.variant import Answers, Mark, Reading, Variant, listed
+from derive.checking import UndefinedError, tidy
+from derive.errors import InputError
+from derive.markup import math
+from derive.notation import (
+    Domain,
+    Node,
+    NotationError,
+    Scope,
+    call,
+    canonical_name,
+    joined,
+    map_args,
+    number,
+    parse,
+    rational,
+    relation,
+    shape_of,
+    substitute,
+    to_latex,
+    to_plain,
+    to_unicode,
+)
+from derive.notation.scope import DIMENSION
+from derive.notation.shapes import describe
+from derive.notation.tree import Index, Listing, Logic, Name, Relation
+
+# The name before an =, after whatever separates it from the value before.
+_TARGET = re.compile(r"(?:^|(?<=[\s,;$]))([^\s,;=$\[]+(?:\[[\d, ]+\])?)\s*:?=(?!=)")
+_TRAILING = " \t\n\r\xa0,;$"
+_JOINER = re.compile(r"(?:[\s,;$.]|\band\b|\\q?quad|\\[ ,;])*")
+
+
+def _assignments(text: str, unknowns: Scope, read: Callable[[str], Node]) -> dict[str, Node]:
+    """The values in `w = (1, 1), b = -1`, in any order, whole or by components."""
+    names = list(unknowns.symbols)
+    usage = f"Type {', '.join(f'{name} = ...' for name in names)}"
+    targets = list(_TARGET.finditer(text))
+    if not targets and len(names) == 1:
+        return {names[0]: read(text)}
+    if not targets or not _JOINER.fullmatch(text, 0, targets[0].start()):
+        raise NotationError(f"Say which value is which. {usage}")
+    given: dict[Node, Node] = {}
+    for target, end in zip(targets, [*(t.start() for t in targets[1:]), len(text)], strict=True):
+        value = text[target.end() : end].rstrip(_TRAILING)
+        value = re.sub(r"(\band|\\q?quad)$", "", value).rstrip(_TRAILING)
+        left = parse(" " * target.start() + target[1], unknowns)
+        if not isinstance(left, Name | Index) or left in given:
+            raise NotationError(f"Give each value once. {usage}", target.span(1))
+        # Padding keeps an error's span true to the whole text.
+        given[left] = read(" " * target.end() + value)
+    values = {name: _gathered(Name(name), unknowns, given) for name in names}
+    if missing := [name for name, value in values.items() if value is None]:
+        raise NotationError(f"There is no value for {listed(missing)}. {usage}")
+    if given:
+        raise NotationError(f"Give each value once. {usage}")
+    return {name: value for name, value in values.items() if value}
+
+
+def _gathered(name: Name, unknowns: Scope, given: dict[Node, Node]) -> Node | None:
+    """Take a value out of `given`."""
+
+    def components(shape: tuple[int | str, ...], *place: Node) -> Node | None:
+        if not shape:
+            return given.pop(Index(args=(name, *place)), None)
+        items = [components(shape[1:], *place, number(at + 1)) for at in range(int(shape[0]))]
+        return Listing(args=tuple(filter(None, items))) if all(items) else None
+
+    shape = unknowns.symbols[name.name].shape
+    if name in given or not shape:
+        value = given.pop(name, None)
+        bare = isinstance(value, Listing) and not value.brackets
+        return Listing(args=value.args) if value and bare else value
+    return components(shape)
+
+
+def _equations(values: dict[str, Node]) -> list[Node]:
+    return [relation(Name(name), "=", value) for name, value in values.items()]
+
+
+def _spelt(values: dict[str, Node]) -> str:
+    return ", ".join(map(to_unicode, _equations(values)))
+
+
+def _membership(value: Node, domain: Domain) -> Node:
+    conditions: list[Node] = [relation(value, "in", domain.within)] if domain.within else []
+    conditions += [relation(call("floor", value), "=", value)] * domain.integer
+    conditions += [relation(value, "!=", number(0))] * domain.nonzero
+    return joined("and", conditions)
+
+
+class Find(Variant):
+    kind, marker, needs = "find", "find", ("such_that", "answer")
+
+    @classmethod
+    def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
+        for condition in spec.such_that:
+            with faults:
+                names.statement(condition)
+        for name, kind in spec.find.items():
+            domain = names.author.symbols.get(canonical_name(name))
+            if domain is None:
+                raise BankError([])
+            if DIMENSION in domain.shape:
+                raise kind.error(f"{name} needs a length to be found. Write vector(2).")
+        example = spec.answer
+        assert example
+        with example.blamed():
+            _assignments(example, Scope.of(spec.find), lambda t: names.formula(example.reworded(t)))
+
+    def prepare(self) -> None:
+        _ = self._example
+
+    def inspect(self, faults: Faults) -> None:
+        super().inspect(faults)
+        with faults:
+            if not (mark := self._judge(self._example)) and self.spec.answer:
+                raise self.spec.answer.error(
+                    f"the example {self.answer} fails `such_that`. {mark.message}"
+                    " Correct the example or the condition."
+                )
+
+    @cached_property
+    def _unknowns(self) -> Scope:
+        return Scope.of(self.spec.find, self.scope.sign_at_zero)
+
+    @cached_property
+    def _example(self) -> dict[str, Node]:
+        written = self.spec.answer
+        assert written
+        what = f"the example for {self.part.id}"
+        return _assignments(
+            written, self._unknowns, lambda value: self.defined(written.reworded(value), what)
+        )
+
+    @property
+    def expected(self) -> Node:
+        return joined("and", _equations(self._example))
+
+    @property
+    def how(self) -> str:
+        def blank(shape: tuple[int | str, ...]) -> str:
+            if not shape or int(shape[0]) > 4:
+                return "(...)" if shape else "..."
+            return f"({', '.join([blank(shape[1:])] * int(shape[0]))})"
+
+        shapes = self._unknowns.symbols.items()
+        blanks = ", ".join(f"{name} = {blank(domain.shape)}" for name, domain in shapes)
+        return f"Give any values that work, as {blanks}"
+
+    @property
+    def answer(self) -> str:
+        return ", ".join(f"{name} = {to_plain(value)}" for name, value in self._example.items())
+
+    @property
+    def key(self) -> str:
+        equations = _equations(self._example)
+        return "For example " + ", ".join(math(to_latex(e, self._unknowns)) for e in equations)
+
+    def _read(self, text: str) -> Reading:
+        constants = Scope(sign_at_zero=self.scope.sign_at_zero)
+        values = _assignments(text, self._unknowns, lambda value: parse(value, constants))
+        for name, value in values.items():
+            # Where one number is asked, 0,5 is a half.
+            if not self._unknowns.symbols[name].shape and isinstance(value, Listing):
+                typed = text[slice(*value.span)].strip()
+                if re.fullmatch(r"[-−]?\d+,\d{1,2}", typed):
+                    values[name] = parse(typed.replace(",", "."), constants)
+        return Reading(_spelt(values), values=values)
+
+    def _mark(self, text: str, earlier: Answers) -> Mark:
+        reading = self._read(text)
+        return replace(self._judge(reading.values), read_as=reading.text)
+
+    def _judge(self, given: dict[str, Node]) -> Mark:
+        values = {}
+        try:
+            for (name, domain), kind in zip(
+                self._unknowns.symbols.items(), self.spec.find.values(), strict=True
+            ):
+                if shape_of(given[name], self.scope) != domain.shape:
+                    message = f"{name} must be {describe(domain.shape)}."
+                    return self.scored("incorrect", message, evidence="shape")
+                values[name] = tidy(given[name], self.scope)
+                inside = is_true(_membership(values[name], domain), self.scope)
+                if inside is None:
+                    return self.scored("undecided", f"It is unclear whether {name} is {kind}.")
+                if not inside:
+                    message = f"{name} must be {'in ' * (not kind[0].isalpha())}{kind}."
+                    return self.scored("incorrect", message, evidence="counterexample")
+            return self._against_conditions(values)
+        except UndefinedError:
+            return self.scored("incorrect", "One of those values is undefined.")
+        except InputError as error:  # Past one of the checker's limits.
+            return self.scored("invalid", str(error))
+
+    @cached_property
+    def _conditions(self) -> list[tuple[Text, Node]]:
+        return [(text, self.formula(text)) for text in self.spec.such_that]
+
+    def _against_conditions(self, values: dict[str, Node]) -> Mark:
+        unclear = None
+        for text, condition in self._conditions:
+            node = carried_out(substitute(condition, values), self.scope, bounded=True)
+            met = is_true(node, self.scope, self.assumptions)
+            if met is False:
+                message = f"This condition fails: {self._stated(text)}. {self._outcome(node)}"
+                return self.scored("incorrect", message.strip(), evidence="counterexample")
+            unclear = unclear or (text if met is None else None)
+        if unclear:
+            return self.scored("undecided", f"It is unclear whether {self._stated(unclear)}.")
+        return self.scored("correct", "These values meet every condition.", evidence="proof")
+
+    def _stated(self, condition: Text) -> str:
+        """As written, with the values of any names that the learner has not been told."""
+        words = {canonical_name(word) for word in re.findall(r"[^\W\d]\w*", condition)}
+        hidden = {name: value for name, value in self.values.items() if name in words}
+        return f"{condition}, where {_spelt(hidden)}" if hidden else str(condition)
+
+    def _outcome(self, node: Node) -> str:
+        def sides(part: Node) -> Node:
+            is_statement = isinstance(part, Logic | Relation)
+            return map_args(part, sides) if is_statement else shown(part, self.scope)
+
+        outcome = sides(node)
+        if isinstance(outcome, Relation) and outcome.signs[1:] == ():
+            left, right = map(to_unicode, outcome.args)
+            said = f"the left side is {left}"
+            said += "" if rational(node.args[1]) is not None else f" and the right is {right}"
+        else:
+            said = f"it reads {to_unicode(outcome)}"
+        return f"With your values {said}." if len(said) < 200 else ""

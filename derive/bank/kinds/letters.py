@@ -1,0 +1,334 @@
+"""Questions answered by the letters of their options: choice, match and order."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations
+from string import ascii_lowercase
+
+from derive.bank.draws import shuffled
+from derive.bank.faults import Faults, Text
+from derive.bank.names import Names
+from derive.bank.spec import ChoiceSpec, PartSpec
+from derive.bank.variant import Answers, Mark, Option, Reading, Variant, listed
+from derive.checking import Key
+from derive.errors import InputError
+from derive.notation import SCALAR, NotationError, Scope, parse, shape_of
+
+_BETWEEN_LETTERS = re.compile(r"\b(?:and|then)\b|->|[\s,;.()\[\]{}<>→&+'\"]")
+_NUMBERED = re.compile(r"(\d{1,2})[\s.):=>→–-]*([a-z?])(?![a-z])")
+_ABOUT_FORM = re.compile(r"(?i)\bform\b|factor|expand|simpl|lowest|writ(e|ten)|notation|\bstep")
+
+
+def _gist(text: str) -> str:
+    return re.sub(r"[\s$]", "", text).replace("−", "-").removesuffix(".")
+
+
+class Lettered(Variant):
+    """Options that read alike on some draw are one answer, so none is marked by luck."""
+
+    @classmethod
+    @abstractmethod
+    def written(cls, spec: PartSpec) -> Sequence[Text]:
+        """The options in the author's order."""
+
+    @classmethod
+    def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
+        if not 2 <= (count := len(cls.written(spec))) <= len(ascii_lowercase):
+            message = (
+                f"`{cls.marker}` needs from 2 to 26 options, and has {count}. List one a line."
+            )
+            raise spec.written[cls.marker].error(message)
+
+    def inspect(self, faults: Faults) -> None:
+        super().inspect(faults)
+        written = self.written(self.spec)
+        for first, second in combinations(range(len(written)), 2):
+            if self._coincide(first, second):
+                mend = "Rule that out with `where`." if self.names.draws else "Change one."
+                faults.note(
+                    written[second],
+                    f"in {self.part.id} the choices {written[first]} (line {written[first].lineno})"
+                    f" and {written[second]} coincide. {mend}",
+                )
+
+    def _coincide(self, first: int, second: int) -> bool:
+        return self._gists[first] == self._gists[second]
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return list(map(self.fill, self.written(self.spec)))
+
+    @cached_property
+    def _gists(self) -> list[str]:
+        return list(map(_gist, self._texts))
+
+    @cached_property
+    def _shown(self) -> list[int]:
+        """For each letter in turn, its option's place in the author's order."""
+        size = len(self._texts)
+        return shuffled(size, self.part.id, self.number) if self.spec.shuffle else [*range(size)]
+
+    @cached_property
+    def options(self) -> tuple[Option, ...]:
+        return tuple(Option(self._letter(place), self._texts[place]) for place in self._shown)
+
+    def _letter(self, place: int) -> str:
+        return ascii_lowercase[self._shown.index(place)]
+
+    def _spelt(self, places: Iterable[int | None]) -> str:
+        return ", ".join("?" if place is None else self._letter(place) for place in places)
+
+    def _labelled(self, place: int) -> str:
+        return f"({self._letter(place)}) {self._texts[place]}"
+
+    def _places(self, text: str) -> list[int]:
+        """The options that an answer names: by their letters, or one of them in full."""
+        letters = _BETWEEN_LETTERS.sub("", text.lower())
+        known = ascii_lowercase[: len(self._shown)]
+        by_letter = bool(letters) and set(letters) <= set(known)
+        if not (by_letter and len(letters) == 1):
+            typed = _gist(text).casefold()
+            for spellings in self._in_full:
+                if len(places := spellings.get(typed, [])) == 1:
+                    return places
+        if not by_letter:
+            raise NotationError(f"The options are {known[0]} to {known[-1]}. {self.how}")
+        return [self._shown[known.index(letter)] for letter in letters]
+
+    @cached_property
+    def _in_full(self) -> list[dict[str, list[int]]]:
+        """A web form saves the option's text, with or without its letter."""
+        tables: list[dict[str, list[int]]] = []
+        for label in ("", "{})", "({})", "{}."):
+            tables.append({})
+            for place, gist in enumerate(self._gists):
+                spelling = label.format(self._letter(place)) + gist.casefold()
+                tables[-1].setdefault(spelling, []).append(place)
+        return tables
+
+
+class Choice(Lettered):
+    kind, marker, allows = "choice", "choices", ("shuffle",)
+
+    @classmethod
+    def written(cls, spec: PartSpec) -> list[Text]:
+        return [text for choice in spec.choices if (text := choice.right or choice.wrong)]
+
+    @classmethod
+    def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
+        super().vet(spec, names, faults)
+        for choice in spec.choices:
+            if bool(choice.right) == bool(choice.wrong):
+                faults.note(
+                    choice, "a choice has `right` or `wrong`. Start each with its own dash."
+                )
+        if not any(choice.right for choice in spec.choices):
+            faults.note(spec.written["choices"], "no choice is right. Write one as `- right: ...`.")
+
+    def _coincide(self, first: int, second: int) -> bool:
+        if super()._coincide(first, second):
+            return True
+        if {first, second} <= set(self._right) or _ABOUT_FORM.search(self.spec.prompt or ""):
+            return False
+        one, other = self._value_of(self._texts[first]), self._value_of(self._texts[second])
+        return bool(one and other and one.mark(self._texts[second].strip("$. ")))
+
+    def _value_of(self, text: str) -> Key | None:
+        return _scalar(
+            text.strip("$. "), tuple(self.scope.symbols.items()), self.scope.sign_at_zero
+        )
+
+    @cached_property
+    def _right(self) -> list[int]:
+        return [place for place in self._shown if self.spec.choices[place].right]
+
+    @property
+    def several(self) -> bool:
+        return len(self._right) > 1
+
+    @property
+    def how(self) -> str:
+        if self.several:
+            return "Choose all that apply: give their letters, with commas between."
+        return "Give one letter."
+
+    @property
+    def answer(self) -> str:
+        return self._spelt(self._right)
+
+    @property
+    def key(self) -> str:
+        return "\n\n".join(map(self._labelled, self._right))
+
+    def feedback(self) -> Iterator[tuple[str, str]]:
+        for place in self._shown:
+            if feedback := self.spec.choices[place].feedback:
+                yield self._letter(place), self.fill(feedback)
+
+    def _picked(self, text: str) -> list[int]:
+        picked = sorted(set(self._places(text)), key=self._shown.index)
+        if picked[1:] and not self.several:
+            raise NotationError(f"Only one choice is right. {self.how}")
+        return picked
+
+    def _read(self, text: str) -> Reading:
+        return Reading(self._spelt(self._picked(text)))
+
+    def _mark(self, text: str, earlier: Answers) -> Mark:
+        picked = self._picked(text)
+        rights = {self._gists[place] for place in self._right}
+        found = rights & {self._gists[place] for place in picked}
+        wrong = [place for place in picked if self._gists[place] not in rights]
+        read_as = self._spelt(picked)
+        if found == rights and not wrong:
+            return self._advised(self.scored("correct", "Right.", read_as=read_as), picked)
+        if not self.several:
+            hint = "That is not the right choice."
+        elif wrong:
+            hint = f"{len(wrong)} of those {'are' if wrong[1:] else 'is'} wrong."
+        else:
+            hint = "Right so far, but there is more."
+        share = Fraction(max(0, len(found) - len(wrong)), len(rights))
+        message = f"{hint} The key is {self.answer}."
+        mark = self.scored("incorrect", message, share, hint=hint, read_as=read_as)
+        if wrong:
+            choice = self.spec.choices[min(wrong)]
+            mark = replace(mark, mistake=str(choice.feedback or choice.wrong))
+        return self._advised(mark, wrong)
+
+    def _advised(self, mark: Mark, places: list[int]) -> Mark:
+        choices: list[ChoiceSpec] = [self.spec.choices[place] for place in places]
+        feedback = " ".join(self.fill(choice.feedback) for choice in choices if choice.feedback)
+        return replace(mark, message=feedback, hint=feedback, markdown=True) if feedback else mark
+
+
+@lru_cache(maxsize=1024)
+def _scalar(text: str, symbols: tuple[tuple[str, object], ...], sign_at_zero: int) -> Key | None:
+    """A key for a choice that is one formula. (0, 1) and [0, 1] may differ, so lists are left."""
+    scope = Scope(dict(symbols), sign_at_zero)  # type: ignore[arg-type]
+    try:
+        node = parse(text, scope)
+        return Key(node, scope) if shape_of(node, scope) == SCALAR else None
+    except InputError:
+        return None
+
+
+class Order(Lettered):
+    kind, marker, allows = "order", "order", ("shuffle",)
+
+    @classmethod
+    def written(cls, spec: PartSpec) -> Sequence[Text]:
+        return spec.order
+
+    @cached_property
+    def _shown(self) -> list[int]:
+        shown = super()._shown
+        # Two items always shown the wrong way round would give themselves away too.
+        gives_away = self.spec.shuffle and shown == sorted(shown) and len(shown) > 2
+        return shown[1:] + shown[:1] if gives_away else shown
+
+    @property
+    def how(self) -> str:
+        return "Give all the letters in order, with commas between."
+
+    @property
+    def answer(self) -> str:
+        return self._spelt(range(len(self._texts)))
+
+    @property
+    def key(self) -> str:
+        return "\n\n".join(map(self._labelled, range(len(self._texts))))
+
+    def _ordered(self, text: str) -> list[int]:
+        places = self._places(re.sub(r"\d+[.):]?|[-–]", " ", text))
+        if sorted(places) != sorted(self._shown):
+            raise NotationError(f"Use each of the {len(self._shown)} letters once. {self.how}")
+        return places
+
+    def _read(self, text: str) -> Reading:
+        return Reading(self._spelt(self._ordered(text)))
+
+    def _mark(self, text: str, earlier: Answers) -> Mark:
+        places = self._ordered(text)
+        if [self._gists[place] for place in places] == self._gists:
+            return self.scored("correct", "Right.", read_as=self._spelt(places))
+        hint = "That is not the order."
+        message = f"{hint} The key is {self.answer}."
+        return self.scored("incorrect", message, hint=hint, read_as=self._spelt(places))
+
+
+class Match(Lettered):
+    kind, marker, allows = "match", "match", ("distractors", "shuffle")
+
+    @classmethod
+    def written(cls, spec: PartSpec) -> list[Text]:
+        shared = dict.fromkeys(text for accepted in spec.match.values() for text in accepted)
+        return [*shared, *spec.distractors]
+
+    @classmethod
+    def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
+        super().vet(spec, names, faults)
+        for item, accepted in spec.match.items():
+            if not accepted:
+                faults.note(item, f"{item} has no match. Write one after the colon.")
+
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        return tuple(map(self.fill, self.spec.match))
+
+    @cached_property
+    def _accepted(self) -> list[list[int]]:
+        written = self.written(self.spec)
+        return [list(map(written.index, accepted)) for accepted in self.spec.match.values()]
+
+    @property
+    def how(self) -> str:
+        return "Give a letter for each numbered item in turn, with commas between."
+
+    @property
+    def answer(self) -> str:
+        return self._spelt(places[0] for places in self._accepted)
+
+    @property
+    def key(self) -> str:
+        return "\n".join(
+            f"{number}. {item}: {' or '.join(map(self._labelled, places))}"
+            for number, (item, places) in enumerate(zip(self.items, self._accepted, strict=True), 1)
+        )
+
+    def _paired(self, text: str) -> list[int | None]:
+        """An option for each item, or None where it is left open with ? or -."""
+        text, count = text.lower(), len(self.items)
+        if numbered := _NUMBERED.findall(text):
+            given = {int(number): letter for number, letter in numbered}
+            stray = _BETWEEN_LETTERS.sub("", _NUMBERED.sub("", text))
+            if stray or len(given) < len(numbered) or not set(given) <= set(range(1, count + 1)):
+                raise NotationError(f"Number the items 1 to {count}, once each. {self.how}")
+            letters = "".join(given.get(number, "?") for number in range(1, count + 1))
+        else:
+            letters = _BETWEEN_LETTERS.sub("", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
+        places = [None if letter in "?-_" else self._places(letter)[0] for letter in letters]
+        if len(places) != count:
+            raise NotationError(f"There are {count} items. {self.how} Type ? for one you leave.")
+        return places
+
+    def _read(self, text: str) -> Reading:
+        return Reading(self._spelt(self._paired(text)))
+
+    def _mark(self, text: str, earlier: Answers) -> Mark:
+        places = self._paired(text)
+        wrong = [
+            str(number)
+            for number, (place, accepted) in enumerate(zip(places, self._accepted, strict=True), 1)
+            if place is None or self._gists[place] not in (self._gists[one] for one in accepted)
+        ]
+        if not wrong:
+            return self.scored("correct", "Right.", read_as=self._spelt(places))
+        hint = f"Item{'s' * (len(wrong) > 1)} {listed(wrong)} {'are' if wrong[1:] else 'is'} wrong."
+        share = 1 - Fraction(len(wrong), len(places))
+        message = f"{hint} The key is {self.answer}."
+        return self.scored("incorrect", message, share, hint=hint, read_as=self._spelt(places))

@@ -1,0 +1,241 @@
+"""Questions whose answer is a number, a formula, a vector, a set or a relation."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from derive.bank.faults import Faults, Text
+from derive.bank.follow_through import Earlier, triviality
+from derive.bank.names import Names
+from derive.bank.spec import MistakeSpec, PartSpec
+from derive.bank.variant import Answers, Mark, Reading, Variant, listed
+from derive.checking import Key, Verdict
+from derive.errors import InputError
+from derive.markup import math
+from derive.notation import (
+    SET,
+    STATEMENT,
+    Node,
+    free_names,
+    shape_of,
+    to_latex,
+    to_plain,
+    to_unicode,
+)
+from derive.notation.tree import Name
+
+_FORMS = {
+    "number": "Give a plain number.",
+    "expanded": "Multiply it out.",
+    "factored": "Factor it fully.",
+    "single fraction": "Write it as a single fraction.",
+    "lowest terms": "Write it in lowest terms.",
+}
+_FREEDOMS = {
+    "scale": "Any non-zero multiple will do.",
+    "positive scale": "Any positive multiple will do.",
+    "constant": "You may add + C.",
+}
+
+
+class Mathematics(Variant):
+    kind, marker = "math", "answer"
+    allows = ("tolerance", "form", "up_to", "only", "mistakes")
+
+    @classmethod
+    def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
+        for text in (spec.answer, spec.start, *(mistake.answer for mistake in spec.mistakes)):
+            if text:
+                with faults:
+                    names.formula(text)
+
+    def prepare(self) -> None:
+        _ = self._key
+
+    def inspect(self, faults: Faults) -> None:
+        super().inspect(faults)
+        with faults:
+            if not (verdict := self._key.mark(self.answer)):
+                mend = "Write it in that form, or change `form`."
+                if self.spec.only is not None:
+                    mend = "Write it so, or change `form` or `only`."
+                raise self._written.error(
+                    f"the key {self.answer} would not earn full marks itself. {verdict.message} "
+                    + mend * (verdict.evidence == "form")
+                )
+
+    def is_slip(self, mistake: MistakeSpec) -> bool:
+        with mistake.answer.blamed("this mistake cannot be used: "):
+            slip = self._key_for(self.formula(mistake.answer), "any", None)
+        return not self.any_form.mark(slip.model_answer)
+
+    # Keys
+
+    @property
+    def _written(self) -> Text:
+        assert self.spec.answer
+        return self.spec.answer
+
+    @cached_property
+    def expected(self) -> Node:
+        return self.defined(self._written, f"the key of {self.part.id}")
+
+    @cached_property
+    def _form(self) -> str:
+        return self.spec.form or "finished"
+
+    def _key_for(self, node: Node, form: str, only: tuple[str, ...] | None) -> Key:
+        return self.part.shared_key(node, self.assumptions, form, only)
+
+    def _strict_key(self, node: Node) -> Key:
+        return self._key_for(node, self._form, self.spec.only)
+
+    @cached_property
+    def _key(self) -> Key:
+        try:
+            return self._strict_key(self.expected)
+        except InputError as error:
+            raise self._blamed_option(error) from None
+
+    @property
+    def any_form(self) -> Key:
+        return self._key_for(self.expected, "any", None)
+
+    def _blamed_option(self, error: InputError) -> InputError:
+        """The error, at the line of the first option without which the key can be used."""
+        options: dict[str, Any] = {}
+        with self._written.blamed(f"the key of {self.part.id} cannot be used: "):
+            Key(self.expected, self.scope)
+        for option in ("assume", "tolerance", "up_to", "only", "form"):
+            written = self.names.assume if option == "assume" else getattr(self.spec, option)
+            if written:
+                options[option] = self.assumptions if option == "assume" else written
+                with (written[0] if isinstance(written, tuple) else written).blamed():
+                    Key(self.expected, self.scope, **options)
+        return self._written.error(str(error))
+
+    @cached_property
+    def _slips(self) -> list[tuple[MistakeSpec, Key]]:
+        slips = []
+        for mistake in self.spec.mistakes:
+            try:
+                slips.append((mistake, self._strict_key(self.formula(mistake.answer))))
+            except InputError:  # Undefined on this draw, so nobody can make it.
+                continue
+        return slips
+
+    # What is shown
+
+    @property
+    def answer(self) -> str:
+        return to_plain(self._key.model_answer)
+
+    @property
+    def key(self) -> str:
+        return math(to_latex(self._key.model_answer, self.scope))
+
+    @property
+    def how(self) -> str:
+        spec, shape = self.spec, shape_of(self.expected, self.scope)
+        symbols = [to_unicode(Name(name)) for name in self.scope.symbols]
+        if shape == STATEMENT:
+            kind = "an equation or inequality"
+        elif shape == SET:
+            kind = "a set, as {1, 2} or [0, 1)"
+        elif len(shape) == 2:
+            kind = "a matrix by rows, as [[1, 2], [3, 4]]"
+        elif shape and not symbols:
+            kind = "the numbers in brackets, with commas between"
+        elif symbols:
+            kind = "a number or a formula" if not shape else "a vector"
+        else:
+            kind = "a number" if spec.tolerance else "an exact value"
+        sentences = [
+            f"Give {kind}{f', to within {spec.tolerance}' if spec.tolerance else ''}.",
+            f"You may use {listed(symbols)}." if symbols else "",
+            *self._constraints,
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def _constraints(self) -> list[str]:
+        only = self.spec.only
+        functions = f"Use no function{f' but {listed(list(only))}' if only else 's'}."
+        return [
+            _FORMS.get(self._form, ""),
+            "" if only is None else functions,
+            _FREEDOMS.get(self.spec.up_to or "", ""),
+        ]
+
+    # Marking
+
+    def _read(self, text: str) -> Reading:
+        node = self._key.read(text)
+        return Reading(to_unicode(node), node)
+
+    def _mark(self, text: str, earlier: Answers) -> Mark:
+        mark = self._marked(self._key.mark(text))
+        if mark or mark.unfinished:
+            return mark
+        if mark.status != "invalid" and earlier and self.named:
+            followed = self._followed(text, earlier, mark)
+            if followed is not None:
+                return followed
+        if mark.status != "undecided":
+            for mistake, slip in self._slips:
+                if (verdict := slip.mark(text)) or verdict.evidence == "form":
+                    return self.slipped(mistake, mark, earns=bool(verdict))
+        return mark
+
+    def _marked(self, verdict: Verdict) -> Mark:
+        return self.scored(
+            verdict.status,
+            verdict.message,
+            evidence=verdict.evidence,
+            read_as=verdict.read_as,
+            counterexample=verdict.counterexample,
+            hint=verdict.hint or (verdict.message if verdict.status == "invalid" else "Not right."),
+            span=verdict.span,
+        )
+
+    def _followed(self, text: str, earlier: Answers, wrong: Mark) -> Mark | None:
+        """The mark against the key that follows from the learner's own earlier answers."""
+        try:
+            own = self._own_key(earlier)
+            if own is None:
+                return None
+            node, slips = own
+            mark = self._marked(self._strict_key(node).mark(text))
+        except InputError:  # Nothing follows: their answer divides this key by zero, say.
+            return None
+        if not mark:
+            return mark if mark.unfinished or mark.status == "undecided" else None
+        written = self.with_values(self.names.formula(self._written))
+        if trivial := triviality(written, self.expected, node, slips, self.scope):
+            status, reason = trivial
+            said = f"This follows from your earlier answer, but {reason}."
+            return replace(wrong, status=status, message=f"{said} {wrong.message}", hint=said)
+        message = "This follows from your earlier answer, so it earns the marks."
+        return replace(mark, followed=True, message=message)
+
+    def _own_key(self, earlier: Answers) -> tuple[Node, list[Earlier]] | None:
+        used = free_names(self.with_values(self.names.formula(self._written)))
+        answers, slips = dict(self._earlier_keys), []
+        for name, part in self.named.items():
+            if name in used and isinstance(part, Mathematics):
+                given = part._own_answer(earlier)
+                if given is not None and given != part.expected:
+                    answers[name] = given
+                    slips.append(Earlier(part.expected, given))
+        return (self.formula(self._written, answers), slips) if slips else None
+
+    def _own_answer(self, earlier: Answers) -> Node | None:
+        """What the learner takes this part's value to be, whether or not they wrote it down."""
+        node = self.read(earlier.get(self.part.id, "")).node
+        if node is None:
+            own = self._own_key(earlier)
+            written = self.with_values(self.names.formula(self._written))
+            trivial = own and triviality(written, self.expected, *own, self.scope)
+            return own[0] if own and not trivial else None
+        known = self.scope.including(free_names(node))
+        return node if shape_of(node, known) == shape_of(self.expected, self.scope) else None

@@ -1,0 +1,216 @@
+"""The shapes that a value in a bank may have. Each reads YAML and describes itself to editors."""
+
+import re
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
+from typing import Any, Protocol
+
+from derive.bank.faults import Faults, Placed, Text, nearest
+from derive.bank.yaml_tree import Items, Pairs, Scalar, Value, quoted
+
+Schema = dict[str, Any]
+_SCALAR_TYPES = ["string", "number", "boolean"]
+
+
+class Shape(Protocol):
+    def read(self, value: Value, name: str, faults: Faults) -> Any: ...
+
+    def schema(self) -> Schema: ...
+
+
+@dataclass(frozen=True)
+class Words:
+    """One piece of text, even where YAML took it for a list or a mapping."""
+
+    prose: bool = False
+    pattern: str = ""
+    wanted: str = ""
+
+    def read(self, value: Value, name: str, faults: Faults) -> Text:
+        if isinstance(value, Scalar):
+            text: Text = value
+            if self.prose and value.comment and _is_lost_prose(value):
+                whole = quoted(f"{value} {value.comment}")
+                faults.note(value, f"YAML drops all after the #. Use single quotes: {whole}")
+        elif value.written:
+            text = Text.at(value.path, value.lineno, value.written)
+        else:
+            raise value.error(f"`{name}` takes one piece of text. For several lines, start with |.")
+        if not text:
+            raise value.error(f"`{name}` has an empty entry. Fill it in or remove it.")
+        if self.pattern and not re.fullmatch(self.pattern, text):
+            raise value.error(f"`{name}` cannot be {text}. Use {self.wanted}.")
+        return text
+
+    def schema(self) -> Schema:
+        if re.fullmatch(r"[a-z |]+", self.pattern):
+            return {"enum": self.pattern.split("|")}
+        # Editors see [1, 2] and {1, 2} as structure.
+        return {"type": _SCALAR_TYPES + ([] if self.pattern else ["array", "object"])}
+
+
+def _is_lost_prose(value: Scalar) -> bool:
+    """Is what follows the # more of the sentence, rather than a comment on it?"""
+    rest = value.comment
+    goes_on = re.match(r"#[^\s#]|# of ", rest) or rest.endswith(("?", ".")) or value.count("$") % 2
+    return bool(re.match(r"#\d", rest) or (goes_on and not value.endswith(("?", ".", "!"))))
+
+
+@dataclass(frozen=True)
+class Flag:
+    def read(self, value: Value, name: str, faults: Faults) -> bool:
+        word = value.lower() if isinstance(value, Scalar) else ""
+        if word not in ("true", "yes", "on", "false", "no", "off"):
+            raise value.error(f"`{name}` is either true or false. Write one of those.")
+        return word in ("true", "yes", "on")
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+@dataclass(frozen=True)
+class Many:
+    """A list, or its only item."""
+
+    item: Shape
+
+    def read(self, value: Value, name: str, faults: Faults) -> tuple[Any, ...]:
+        items = []
+        for item in value if isinstance(value, Items) else [value]:
+            with faults:
+                items.append(self.item.read(item, name, faults))
+        return tuple(items)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "array", "items": self.item.schema()}, self.item.schema()]}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Names of the author's choosing, each with a value."""
+
+    entry: Shape
+    example: str
+
+    def read(self, value: Value, name: str, faults: Faults) -> dict[Text, Any]:
+        if not isinstance(value, Pairs):
+            raise value.error(f"`{name}` takes one entry a line beneath it, as `{self.example}`.")
+        _refuse_split(value)
+        table = {}
+        for key, entry in value.items():
+            with faults:
+                table[key] = self.entry.read(entry, key, faults)
+        return table
+
+    def schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.entry.schema()}
+
+
+def _refuse_split(pairs: Pairs) -> None:
+    if pairs.flow and any(entry == "" for entry in pairs.values()):
+        raise pairs.error(
+            f"YAML splits {pairs.written} at every comma. Write one `name: value` a line without"
+            " the braces, or put single quotes round the value."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(Placed):
+    """A mapping with fixed keys. A subclass's fields, made by `key`, are those keys."""
+
+    path: Any = field(repr=False)
+    lineno: int
+    # Each key as it was written, for its line.
+    written: dict[str, Text] = field(repr=False)
+    # Some of it could not be read, so what depends on that is not worth a second fault.
+    faulty: bool = False
+
+
+def key(shape: Shape, about: str, default: Any = None) -> Any:
+    metadata = {"shape": shape, "about": about}
+    if isinstance(default, dict):
+        return field(default_factory=dict, metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+REQUIRED = MISSING
+
+
+@cache
+def _keys(spec: type[Spec]) -> tuple[dict[str, Shape], list[str]]:
+    keys = [entry for entry in fields(spec) if entry.metadata]
+    required = [entry.name for entry in keys if entry.default is entry.default_factory is MISSING]
+    return {entry.name: entry.metadata["shape"] for entry in keys}, required
+
+
+@dataclass(frozen=True)
+class Record:
+    spec: type[Spec]
+    # The key that plain text stands for, where the others are optional.
+    shorthand: str = ""
+
+    def read(self, value: Value, name: str, faults: Faults) -> Spec:
+        shapes, required = _keys(self.spec)
+        entries = self._entries(value, name)
+        losses, found = faults.losses, {}
+        written: dict[str, Text] = {}
+        for word, entry in entries.items():
+            if word not in shapes:
+                meant = nearest(word, shapes) or ""
+                faults.note(word, f"unknown key `{word}`. {self._mend(word, meant)}")
+                if meant not in entries:
+                    word = word.reworded(meant)
+            if word in shapes and entry != "":
+                with faults:
+                    written[word] = word
+                    found[str(word)] = shapes[word].read(entry, word, faults)
+        for word in required:
+            if word not in found:
+                if word not in written:
+                    faults.note(value, f"`{word}` is missing here. Add a line `{word}: ...`.")
+                faults.losses += 1
+                found[word] = Text.at(value.path, value.lineno, "")
+        faulty = faults.losses > losses
+        return self.spec(
+            path=value.path, lineno=value.lineno, written=written, faulty=faulty, **found
+        )
+
+    def _entries(self, value: Value, name: str) -> dict[Text, Value]:
+        shapes = _keys(self.spec)[0]
+        if self.shorthand and not (isinstance(value, Pairs) and _is_record(value)):
+            return {Text.at(value.path, value.lineno, self.shorthand): value}
+        if not isinstance(value, Pairs):
+            some = ", ".join(f"`{word}:`" for word in list(shapes)[:3])
+            raise value.error(f"{name} needs keys such as {some}. Write them one a line.")
+        _refuse_split(value)
+        return value
+
+    def _mend(self, word: str, meant: str) -> str:
+        if ":" in word:
+            return "Put a space after the colon."
+        if word == "type":
+            return "Remove it: the kind of question follows from its other keys."
+        if meant:
+            return f"Did you mean `{meant}`?"
+        return f"Check its indentation. The keys here are {', '.join(_keys(self.spec)[0])}."
+
+    def schema(self) -> Schema:
+        properties = {
+            entry.name: {"description": entry.metadata["about"], **entry.metadata["shape"].schema()}
+            for entry in fields(self.spec)
+            if entry.metadata
+        }
+        record = {
+            "type": "object",
+            "properties": properties,
+            "required": _keys(self.spec)[1],
+            "additionalProperties": False,
+        }
+        return (
+            {"anyOf": [record, {"type": [*_SCALAR_TYPES, "array"]}]} if self.shorthand else record
+        )
+
+
+def _is_record(pairs: Pairs) -> bool:
+    """Not the set {1, 2}, which YAML also takes for a mapping."""
+    return not pairs.flow or any(pairs.values())

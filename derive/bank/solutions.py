@@ -1,0 +1,107 @@
+"""A variant's worked solution: a shipped derivation on its values, or the author's own lines."""
+
+from collections.abc import Iterator
+
+from derive.bank.faults import BankError, Faults, Text
+from derive.bank.filling import placeholders, replace_placeholders
+from derive.bank.kinds.mathematics import Mathematics
+from derive.bank.spec import DerivationSpec, LineSpec
+from derive.bank.values import carried_out, is_true
+from derive.bank.variant import Variant
+from derive.errors import InputError
+from derive.markup import math
+from derive.notation import STATEMENT, Node, free_names, shape_of, to_plain, to_unicode
+from derive.notation.tree import Relation
+from derive.perceptron import derivation, inputs_of
+from derive.steps import Derivation, StepError, chain
+
+
+def solution_of(variant: Variant) -> Derivation | None:
+    solution = variant.spec.solution
+    if isinstance(solution, DerivationSpec):
+        return _shipped(solution, variant)
+    return _own(solution, variant) if solution else None
+
+
+def _shipped(spec: DerivationSpec, variant: Variant) -> Derivation:
+    values = {
+        name: value
+        for name, value in variant.values.items()
+        if name in inputs_of(spec.derivation) and not free_names(value)
+    }
+    values |= {str(name): variant.value(text) for name, text in spec.set.items()}
+    with spec.derivation.blamed(f"{spec.derivation} cannot run on this question's values: "):
+        return derivation(spec.derivation, values, sign_at_zero=variant.scope.sign_at_zero)
+
+
+def _line(spec: LineSpec, variant: Variant) -> Node:
+    r"""With the values in and, but for a \var, nothing worked out."""
+    if not placeholders(spec.formula):
+        return variant.as_written(variant.names.formula(spec.formula))
+    filled = replace_placeholders(spec.formula, lambda text: f"({to_plain(variant.value(text))})")
+    return variant.as_written(variant.names.read(spec.line.reworded(filled)))
+
+
+def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
+    lines = [_line(spec, variant) for spec in specs]
+    for spec, line in zip(specs, lines, strict=True):
+        with spec.line.blamed():
+            is_claim = not free_names(line) and shape_of(line, variant.scope) == STATEMENT
+            if is_claim and is_true(carried_out(line, variant.scope), variant.scope) is False:
+                raise InputError(f"this solution line is false: {to_unicode(line)}. Correct it.")
+    reasons = [variant.fill(spec.reason) for spec in specs]
+    # The lines of a `find` question are about the values to be found.
+    scope = variant.scope.declare(variant.spec.find)
+    try:
+        with specs[0].line.blamed(unless=StepError):
+            steps = list(zip(lines, reasons, strict=True))
+            return chain(steps, scope, variant.assumptions, start=variant.start)
+    except StepError as error:
+        index, said = error.index, error.verdict.message
+        if error.verdict.status == "undecided":
+            message = "this solution line cannot be verified. Take a smaller step."
+            raise specs[index].line.error(message) from None
+        if index == 1 and _misses_key(variant, lines[0]) and not _misses_key(variant, lines[1]):
+            raise _not_the_key(variant, specs[0].line, lines[0]) from None
+        message = f"this solution line does not follow from the one before. {said} Correct it."
+        raise specs[index].line.error(message) from None
+
+
+def inspect_solution(variant: Variant, faults: Faults) -> None:
+    """Each line follows, and the last is the key."""
+    with faults:
+        solution, specs = variant.solution(), variant.spec.solution
+        if solution and isinstance(specs, tuple) and _misses_key(variant, solution.answer):
+            raise _not_the_key(variant, specs[-1].line, solution.answer)
+
+
+def _misses_key(variant: Variant, line: Node) -> bool:
+    if not isinstance(variant, Mathematics):
+        return False
+    line = carried_out(line, variant.scope)
+    is_chain = isinstance(line, Relation) and line.signs[-1] == "="
+    if is_chain and shape_of(variant.expected, variant.scope) != STATEMENT:
+        line = line.args[-1]
+    return variant.any_form.mark(line).status == "incorrect"
+
+
+def _not_the_key(variant: Variant, written: Text, line: Node) -> BankError:
+    return written.error(
+        f"this solution line gives {to_unicode(line)}, but the key is {variant.answer}."
+        " Correct one of them."
+    )
+
+
+def steps_as_hints(variant: Variant) -> Iterator[str]:
+    """The solution a step at a time. Of the step that reaches the answer, only the reason."""
+    solution = variant.solution()
+    steps = solution.steps if solution else ()
+    for step in steps:
+        side = step.statement.args[-1] if isinstance(step.statement, Relation) else step.statement
+        is_end = step is steps[-1] or (
+            variant.expected and any(variant.mark(to_plain(n)) for n in (side, step.statement))
+        )
+        if is_end:
+            yield from filter(None, [step.reason])
+            return
+        yield f"{step.reason} {math(step.latex)}".strip()

@@ -1,0 +1,30 @@
+"""`derive preview`"""
+
+import click
+
+from derive.cli.options import echo_json, json_option
+from derive.cli.output import Output, output_options, progress
+from derive.markup import Document, escape
+
+
+@click.command("preview")
+@click.argument("source", metavar="BANK")
+@click.option(
+    "--variant", "number", type=click.IntRange(0), default=1, metavar="N", help="Default: 1."
+)
+@click.option("--only", multiple=True, metavar="ID", help="Just this question or part. Repeatable.")
+@json_option
+@output_options
+def command(source: str, number: int, only: tuple[str, ...], as_json: bool, output: Output) -> None:
+    """Show one variant of BANK's questions, with keys, hints and worked solutions."""
+    from derive.bank import load_bank, preview
+
+    bank = load_bank(source)
+    parts = [part for name in only for part in bank.select(name)] or bank.parts
+    with progress("Drawing", len(parts)) as advance:
+        variants = (advance() or part.variant(number) for part in parts)
+        if as_json:
+            echo_json(list(map(preview.as_json, variants)))
+            return
+        document = Document(escape(bank.title), list(preview.blocks(variants)), f"Variant {number}")
+    output.write(document, bank.paths)

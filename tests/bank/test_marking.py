@@ -1,0 +1,268 @@
+"""Each kind of question, marked through `derive.load_bank`."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from derive.markup import to_text
+from derive.notation import rational
+
+
+def letter(variant, text):
+    return next(option.letter for option in variant.options if text in option.text)
+
+
+@pytest.mark.parametrize("number", [0, 1, 2, 17])
+def test_every_answer_in_the_example_earns_full_marks(example, number):
+    for part in example.parts:
+        variant = part.variant(number)
+        mark = variant.mark(variant.answer)
+        assert (mark.status, mark.score) == ("correct", part.points), part
+        assert not variant.read(variant.answer).problem
+        assert r"\var" not in variant.stem + variant.prompt + variant.key
+
+
+@settings(max_examples=150)
+@given(st.text("abcwxz12 ,;=()[]?-.\n\x1b", max_size=14) | st.text(max_size=8))
+def test_no_text_raises_or_scores_out_of_range(example, text):
+    for part in example.parts:
+        variant = part.variant(1)
+        mark = variant.mark(text, {"margin.functional": text})
+        assert 0 <= mark.score <= mark.max
+        assert mark or mark.hint
+        assert not (variant.read(text).problem and mark)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "status", "score"),
+    [
+        ("distance-formula", "|w·x + b|/‖w‖", "correct", 1),
+        ("distance-formula", "b/||w|| + <w,x>/||w||", "incorrect", 0.5),
+        ("distance-formula", "|w·x + b|", "incorrect", 0),
+        ("boundary", "x2 < x1/2 + 2", "correct", 1),
+        ("boundary", "x2 <= x1/2 + 2", "incorrect", 0),
+        ("classify", "sign(dot(w, x) + b)", "invalid", 0),
+        ("classify", "", "invalid", 0),
+        ("build-and", "w = (2, 2), b = -3", "correct", 1),
+        ("build-and", "b=-1; w=[1,1]", "correct", 1),
+        ("build-and", "w=(1,1) b=-1", "correct", 1),
+        ("build-and", "w = 1, 1 and b = -0,5", "correct", 1),
+        ("build-and", r"$\mathbf{w} = (1, 1)$, $b = -\frac{1}{2}$", "correct", 1),
+        ("build-and", "w_1 = 1\nw_2 = 1\nb = -sqrt(2)", "correct", 1),
+        ("build-and", "w = (1, 1), b = 0", "correct", 1),
+        ("build-and", "w = (1, 1), b = -2", "incorrect", 0),
+        ("build-and", "w = (1, 1, 1), b = -1", "incorrect", 0),
+        ("build-and", "w = (1, 1), b = 1/0", "incorrect", 0),
+        ("build-and", "w = (1, 1), b = -1, b = 5", "invalid", 0),
+        ("build-and", "w = (1, 1), w1 = 5, b = -1", "invalid", 0),
+        ("build-and", "(1, 1), -1", "invalid", 0),
+        ("build-and", "w = (1, 1), b = b", "invalid", 0),
+        ("sigmoid-working", "σ(z)σ(-z)", "correct", 1),
+        ("sigmoid-working", "σ'(z) = σ(z)^2 e^(-z) = σ(z)(1 - σ(z))", "correct", 1),
+        ("sigmoid-working", "= σ(z)^2 e^(-z)\n= σ(z)(1 - σ(z))", "correct", 1),
+        ("sigmoid-working", "σ(z)^2 e^z\nσ(z)(1 - σ(z))", "incorrect", 0),
+        ("sigmoid-working", "exp(-z)/(1 + exp(-z))^2", "incorrect", 0),
+        ("task", " Linear-Regression! ", "correct", 1),
+        ("task", "regresion", "undecided", 0),
+        ("task", "not regression", "undecided", 0),
+        ("task", "classification", "incorrect", 0),
+        ("why-soft", "Because it is flat.", "undecided", 0),
+    ],
+)
+def test_example_marks(example, name, typed, status, score):
+    mark = example[name].variant(1).mark(typed)
+    assert (mark.status, mark.score) == (status, score), mark.message
+
+
+def test_a_failed_find_names_its_condition(example):
+    mark = example["build-and"].variant(1).mark("w = (2, 1), b = 0")
+    assert "out((1, -1)) = -1" in mark.hint
+    assert "left side is 1" in mark.hint
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "status"),
+    [
+        ("natural", "3", "correct"),
+        ("natural", "2.5", "incorrect"),
+        ("(0, 3)", "3", "incorrect"),
+        ("'{2, 5}'", "n = 5", "correct"),
+        ("'{2, 5}'", "4", "incorrect"),
+    ],
+)
+def test_found_values_keep_to_their_kind(ask, kind, typed, status):
+    variant = ask(f"find:\n  n: {kind}\nsuch_that: n > 1\nanswer: n = 2")
+    assert variant.mark(typed).status == status
+
+
+def test_find_conditions_hold_for_every_value_of_the_symbols(ask):
+    variant = ask("symbols: {x: real}\nfind: {c: real}\nsuch_that: x^2 + c > 2*x\nanswer: c = 2")
+    assert [variant.mark(c).status for c in ("1.5", "1", "2x")] == [
+        "correct",
+        "incorrect",
+        "invalid",
+    ]
+
+
+def test_working_is_checked_a_line_at_a_time(example):
+    variant = example["sigmoid-working"].variant(1)
+    true, false = variant.mark_line("σ(z)^2 exp(-z)"), variant.mark_line("σ(z)^2")
+    assert (true.unfinished, true.costs_attempt, true.score) == (True, False, 0)
+    assert (false.unfinished, false.costs_attempt) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("start", "key", "midway", "end"),
+    [
+        ("(x + 1)^2", "x^2 + 2*x + 1", "(x + 1)(x + 1)", "1 + 2x + x^2"),
+        ("x^2 - 9", "(x - 3)*(x + 3)", "x^2 - 3^2", "(x + 3)(x - 3)"),
+        ("2*x + 3 = 7", "x = 2", "2x = 4", "2x = 4 => x = 2"),
+        ("sin(x)^2 + cos(x)^2 + x", "1 + x", "x + cos(x)^2 + sin(x)^2", "x + 1"),
+    ],
+)
+def test_working_is_never_finished_by_retyping(ask, start, key, midway, end):
+    variant = ask(f"symbols: {{x: real}}\nstart: {start}\nanswer: {key}")
+    assert variant.mark(start).unfinished
+    assert variant.mark(midway).unfinished
+    assert variant.mark(end)
+    assert variant.mark(variant.answer)
+
+
+def test_retyping_arithmetic_earns_nothing_and_costs_no_attempt(ask):
+    mark = ask("answer: -11 + 2").mark("-11 + 2")
+    assert (mark.score, mark.costs_attempt) == (0, False)
+
+
+def test_the_key_beats_a_mistake_that_coincides_with_it(ask):
+    variant = ask("let: {a: 2}\nanswer: a + a\nmistakes:\n  - answer: a*a\n    credit: 0.5")
+    assert (variant.mark("4").score, variant.mark("4").mistake) == (1, "")
+
+
+def test_choices(example):
+    variant = example["bias"].variant(1)
+    right, turns = letter(variant, "slides"), letter(variant, "turns about")
+    for spelling in (right, f"({right.upper()})", f"{right}.", "it slides without turning"):
+        assert variant.mark(spelling)
+    assert variant.mark(turns).hint == "The direction comes from the weights alone."
+    assert [variant.mark(text).status for text in ("a, b", "d", "2")] == ["invalid"] * 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"), [("abc", 3), ("c and a", 2), ("a b d", 1), ("a,d,e", 0), ("a, a", 1)]
+)
+def test_several_right_choices(ask, typed, score):
+    choices = "[right: p, right: q, right: r, wrong: s, wrong: t]"
+    assert ask(f"points: 3\nshuffle: false\nchoices: {choices}").mark(typed).score == score
+
+
+def test_choices_that_read_alike_are_marked_alike(ask):
+    variant = ask("let: {a: 2}\nchoices:\n- right: \\var{a + a}\n- wrong: \\var{a*a}")
+    assert variant.mark("a") and variant.mark("b")
+
+
+def test_match_and_order(example):
+    match, order = example["outputs"].variant(3), example["forward-pass"].variant(3)
+    sign, sigmoid, words = (letter(match, text) for text in ("+1", "(0, 1)", "Strictly"))
+    assert match.mark(f"{sign}, {sigmoid}, {words}")
+    assert match.mark(f"3-{words}, 1) {sign}").score == pytest.approx(2 / 3)
+    assert match.mark(sign).status == "invalid"
+    first, second, third = (letter(order, text) for text in ("Weight", "Add", "Apply"))
+    assert order.mark(f"{first} -> {second} -> {third}")
+    assert order.mark(first + third + second).score == 0
+    assert order.mark(first * 3).status == "invalid"
+
+
+@pytest.mark.parametrize(("term", "typed"), [("-1", "1"), ("3:20", "320"), ("0.5", "05")])
+def test_signs_and_points_in_a_term_are_not_punctuation(ask, term, typed):
+    variant = ask(f"term: {term}")
+    assert variant.mark(term)
+    assert not variant.mark(typed)
+
+
+def test_a_slip_is_followed_through(example):
+    first, second = example.questions[2].variants(4)
+    slip = rational(first.expected) * 3
+    typed, earlier = f"{rational(second.expected) * 3}", {"margin.functional": f"{slip}"}
+    assert not second.mark(typed)
+    assert (second.mark(typed, earlier).score, second.mark(typed, earlier).followed) == (2, True)
+    assert second.mark(second.answer, earlier).score == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "slip", "typed", "status"),
+    [
+        ("6", "first/5", "5", "1", "correct"),
+        ("6", "first/5", "0", "0", "incorrect"),
+        ("6", "first/5", "3 - 3", "0", "incorrect"),
+        ("6", "first/5", "(1, 2)", "(1/5, 2/5)", "incorrect"),
+        ("6", "first^3", "1", "1", "incorrect"),
+        ("6", "1/first", "0", "0", "incorrect"),
+        ("6", "exp(first)", "0", "1", "undecided"),
+        ("6", "sign(first)", "-1", "-1", "correct"),
+        ("6", "relu(first)", "-6", "0", "correct"),
+        ("3*x^2", "diff(first, x)", "4x^3", "12x^2", "correct"),
+        ("3*x^2", "diff(first, x)", "7", "0", "incorrect"),
+        ("3*x^2", "diff(first, x)", "x", "1", "incorrect"),
+        ("3*x^2", "diff(first, x)", "e^x", "e^x", "incorrect"),
+        ("3*x^2", "subs(first, x, 2)", "2x^2", "8", "correct"),
+        ("3*x^2", "subs(first, x, 2)", "7 + x - x", "7", "incorrect"),
+        ("(3, 4)", "norm(first)", "(5, 12)", "13", "correct"),
+        ("(3, 4)", "norm(first)", "(0, 0)", "0", "incorrect"),
+    ],
+)
+def test_follow_through_rewards_slips_and_not_tricks(load, first, second, slip, typed, status):
+    bank = load(f"""
+        - id: q
+          prompt: Well?
+          symbols: {{x: real}}
+          parts:
+            - id: first
+              answer: {first}
+            - id: second
+              let:
+                helper: {second}
+              answer: helper
+        """)
+    assert bank["q.second"].variant(1).mark(typed, {"q.first": slip}).status == status
+
+
+def test_follow_through_passes_over_a_blank_part(load):
+    parts = "[{id: a, answer: 5}, {id: b, answer: a + 1}, {id: c, answer: 10*b}]"
+    last = load(f"- id: q\n  prompt: Well?\n  parts: {parts}")["q.c"].variant(1)
+    assert last.mark("40", {"q.a": "3"})
+    assert last.mark("90", {"q.a": "3", "q.b": "9"})
+
+
+def test_hints_run_from_the_authors_to_the_solution_and_stop_short(ask):
+    variant = ask("""
+        let: {a: -2}
+        answer: 3*a + 10
+        hints: Start from \\var{a}.
+        solution:
+          - {line: 3*a + 10, reason: Put it in.}
+          - {line: -6 + 10, reason: Multiply.}
+          - {line: 4, reason: Add.}
+        """)
+    hints = [to_text(hint) for hint in variant.hints()]
+    assert (hints[0], hints[-1]) == ("Start from -2.", "Add.")
+    assert "−6 + 10" in hints[-2]
+    assert not any("4" in hint for hint in hints)
+
+
+def test_a_shipped_solution_runs_on_the_variants_numbers(example):
+    for number in range(4):
+        variant = example["classify"].variant(number)
+        assert variant.solution().answer == variant.expected
+
+
+def test_the_innermost_sign_convention_wins(load):
+    bank = load("""
+        sign_at_zero: +1
+        questions:
+          - id: q
+            prompt: Well?
+            parts:
+              - {id: outer, answer: sign(0)}
+              - {id: inner, answer: sign(0), sign_at_zero: -1}
+        """)
+    assert [part.variant(1).answer for part in bank.parts] == ["1", "-1"]
