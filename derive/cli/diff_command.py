@@ -1,0 +1,51 @@
+"""`derive diff`: a derivative or gradient, step by step."""
+
+import click
+
+from derive.cli.options import (
+    MATHEMATICAL_ARGUMENTS,
+    assume_option,
+    echo_json,
+    json_option,
+    sign_option,
+    symbol_option,
+)
+from derive.cli.output import Output, output_options
+
+
+@click.command("diff", context_settings=MATHEMATICAL_ARGUMENTS)
+@click.argument("expression")
+@click.option(
+    "--wrt",
+    multiple=True,
+    metavar="NAME",
+    help="What varies: a symbol, a vector or a component. Repeat it for a higher derivative.",
+)
+@symbol_option
+@assume_option
+@sign_option
+@json_option
+@output_options
+def command(
+    expression: str,
+    wrt: tuple[str, ...],
+    symbols: dict[str, str],
+    assume: tuple[str, ...],
+    sign_at_zero: int,
+    as_json: bool,
+    output: Output,
+) -> None:
+    """Differentiate EXPRESSION, one named rule a line, and check every line.
+
+    \b
+    derive diff "x^2 * sin(x)" --wrt x
+    derive diff "log(1 + exp(-y*dot(w, x)))" --wrt w --symbol "w, x: vector" -o loss.pdf
+    """
+    from derive.notation import Scope
+    from derive.steps.differentiation import differentiation
+
+    worked = differentiation(expression, wrt, Scope.of(symbols, sign_at_zero, open=True), assume)
+    if as_json:
+        echo_json(worked.as_json())
+    if output.path or not as_json:
+        output.write(worked.document())

@@ -1,0 +1,5 @@
+"""Differentiating any expression, one named rule at a time."""
+
+from derive.steps.differentiation.working import Differentiation, differentiation
+
+__all__ = ["Differentiation", "differentiation"]

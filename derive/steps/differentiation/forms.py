@@ -1,0 +1,71 @@
+"""Building trees as they would be written: no factor 1, no term 0, no brackets round nothing."""
+
+from derive.notation import Node, free_names, map_args, number, rational, relation, walk
+from derive.notation.tree import Add, Call, Divide, Multiply, Negate, Power, Relation
+
+ZERO, ONE, TWO = number(0), number(1), number(2)
+_FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+
+
+def size(node: Node) -> int:
+    return sum(1 for _ in walk(node))
+
+
+def mentions(node: Node, name: str) -> bool:
+    return name in free_names(node)
+
+
+def is_zero(node: Node) -> bool:
+    """The zero vector is 0 times a vector, so that it has a shape."""
+    return rational(node) == 0 or (isinstance(node, Multiply) and node.args[0] == ZERO)
+
+
+def negated(node: Node) -> Node:
+    if is_zero(node):
+        return node
+    return node.args[0] if isinstance(node, Negate) else Negate(args=(node,))
+
+
+def total(*terms: Node) -> Node:
+    flat = [each for term in terms for each in (term.args if isinstance(term, Add) else [term])]
+    kept = [term for term in flat if not is_zero(term)] or flat[:1] or [ZERO]
+    return Add(args=tuple(kept)) if kept[1:] else kept[0]
+
+
+def product(*factors: Node) -> Node:
+    """A minus sign on the first factor goes in front of them all."""
+    if factors and isinstance(factors[0], Negate):
+        return negated(product(factors[0].args[0], *factors[1:]))
+    flat = [each for f in factors for each in (f.args if isinstance(f, Multiply) else [f])]
+    kept = [factor for factor in flat if factor != ONE] or [ONE]
+    return Multiply(args=tuple(kept)) if kept[1:] else kept[0]
+
+
+def quotient(top: Node, bottom: Node) -> Node:
+    return top if bottom == ONE else Divide(args=(top, bottom))
+
+
+def power(base: Node, exponent: Node) -> Node:
+    return ONE if exponent == ZERO else base if exponent == ONE else Power(args=(base, exponent))
+
+
+def nonzero(node: Node) -> list[Node]:
+    """The conditions for a product not to be zero."""
+    match node:
+        case Multiply(args=factors):
+            return [condition for factor in factors for condition in nonzero(factor)]
+        case Negate() | Divide() | Power() | Call("abs" | "norm" | "sqrt"):
+            return nonzero(node.args[0])
+    return [balanced(relation(node, "!=", ZERO))]
+
+
+def balanced(node: Node) -> Node:
+    """With 1 - x > 0 written as x < 1, wherever it stands."""
+    match node:
+        case Relation((sign,), args=[Add(args=[left, right]), zero]) if zero == ZERO:
+            if isinstance(right, Negate) or rational(right) is not None:
+                node = relation(left, sign, negated(right))
+    match node:
+        case Relation((sign,), args=[left, right]) if rational(left) is not None and sign != "in":
+            return relation(right, _FLIPPED.get(sign, sign), left)
+    return map_args(node, balanced)
