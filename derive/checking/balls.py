@@ -1,8 +1,6 @@
 """Certified values at a point: exact rationals, or balls that are sure to hold the true value."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz, fmpz_poly
@@ -26,20 +24,26 @@ BITS = 128
 MAX_FACTORIAL = 3_000
 _MAX_SERIES = 1_000
 _TOO_LARGE = arb(2) ** 60
+_OUT_OF_REACH = arb(2) ** 480
 _EXACTLY = {"exp": (0, 1), "log": (1, 0), "sin": (0, 0), "cos": (0, 1), "atan": (0, 0)}
 
 # flint's precision is shared by all threads.
 _LOCK = threading.RLock()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    with _LOCK:
-        before, ctx.prec = ctx.prec, bits
-        try:
-            yield
-        finally:
-            ctx.prec = before
+class precision:
+    """Holds the lock while balls are computed to so many bits."""
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        _LOCK.acquire()
+        self.before, ctx.prec = ctx.prec, self.bits
+
+    def __exit__(self, *error: object) -> None:
+        ctx.prec = self.before
+        _LOCK.release()
 
 
 def real_roots(coefficients: tuple[int, ...]) -> list[Value]:
@@ -106,32 +110,33 @@ class Balls:
             return False
 
     def value(self, term: Term) -> Value:
-        if term.op == "num":
+        op = term.op
+        if op == "num":
             return term.value
+        if op == "var":
+            return self.value(self.point[term.value])
         value = self.known.get(term)
         if value is None:
             self.budget.spend(self.cost)
-            value = self.computed(term)
-            if type(value) is arb:
-                if not value.is_finite():
-                    raise Unsure
-            elif (bits := value.height_bits()) > 2000:
-                self.budget.spend(bits // 50)
-                value = arb(value) if bits > 2 * MAX_EXACT_BITS else value
+            value = self.combined(term) if op == "add" or op == "mul" else self.computed(term)
+            if type(value) is arb and not value.is_finite():
+                raise Unsure
             self.known[term] = value
         return value
 
+    def combined(self, term: Term) -> Value:
+        """A sum or a product. A rational that grows huge carries on as a ball."""
+        values = map(self.value, term.args)
+        result = next(values)
+        for value in values:
+            result = result + value if term.op == "add" else result * value
+            if type(result) is fmpq and (bits := result.height_bits()) > 2000:
+                self.budget.spend(bits // 50)
+                result = arb(result) if bits > 2 * MAX_EXACT_BITS else result
+        return fmpq(0) if type(result) is arb and result.is_zero() else result
+
     def computed(self, term: Term) -> Value:
         op, args = term.op, term.args
-        if op == "var":
-            return self.value(self.point[term.value])
-        if op == "add" or op == "mul":
-            result = self.value(args[0])
-            for arg in args[1:]:
-                if len(args) > 3 and type(result) is fmpq and result.height_bits() > MAX_EXACT_BITS:
-                    result = arb(result)
-                result = result + self.value(arg) if op == "add" else result * self.value(arg)
-            return fmpq(0) if is_zero(result) else result
         match op:
             case "pow":
                 return self.power(self.value(args[0]), term.value)
@@ -157,7 +162,7 @@ class Balls:
             raise Undefined
         if type(argument) is fmpq and argument == _EXACTLY[op][0]:
             return fmpq(_EXACTLY[op][1])
-        if op in ("sin", "cos", "exp") and not abs(argument) < _TOO_LARGE**8:
+        if op in ("sin", "cos", "exp") and not abs(argument) < _OUT_OF_REACH:
             raise Unsure
         self.budget.spend(self.cost * self.cost)
         return getattr(arb(argument), op)()
@@ -165,8 +170,10 @@ class Balls:
     def power(self, base: Value, exponent: Value) -> Value:
         exact = type(exponent) is fmpq
         if exact and type(base) is fmpq and (result := exact_power(base, exponent)) is not None:
+            if result.height_bits() > 2000:
+                self.budget.spend(result.height_bits() // 50)
             return result
-        if not abs(exponent) < _TOO_LARGE**8:
+        if not abs(exponent) < _OUT_OF_REACH:
             raise Unsure
         if exact and exponent == 2:
             return base * base
@@ -195,7 +202,7 @@ class Balls:
     def floor(self, value: Value) -> Value:
         if type(value) is fmpq:
             return fmpq(value.floor())
-        whole = value.floor().unique_fmpz() if abs(value) < _TOO_LARGE**8 else None
+        whole = value.floor().unique_fmpz() if abs(value) < _OUT_OF_REACH else None
         if whole is None:
             raise Unsure
         return fmpq(whole)

@@ -9,7 +9,7 @@ from flint import fmpq
 from derive.checking import terms as t
 from derive.checking.deciding import Decider, Finding, is_proved
 from derive.checking.goal import Goal
-from derive.checking.lowering import AnyDimension, Lowering
+from derive.checking.lowering import AnyDimension, Lowering, Memory
 from derive.checking.sampling import probe, scattered
 from derive.checking.terms import Budget, Exhausted, Term, Unsure
 from derive.checking.trials import Result, Trials
@@ -47,6 +47,7 @@ class Claim:
     assumptions: Sequence[Node] = ()
     tolerance: Tolerance | None = None
     up_to: str | None = None
+    memory: Memory = field(default_factory=dict)
     adjustments: list[Term] = field(default_factory=list)
 
     def goal(self, lowering: Lowering, test: Term) -> Goal:
@@ -54,7 +55,7 @@ class Claim:
         return Goal(lowering.variables, lowering.domains() + assumed, test)
 
     def same_values(self, lowering: Lowering) -> Goal:
-        keys = lowering.values(self.key)
+        keys = lowering.remembered(self.key, self.memory)
         continuous = not lowering.jumps
         answers = lowering.values(self.answer)
         goal = self.goal(lowering, t.ALWAYS)
@@ -128,7 +129,7 @@ class Claim:
     def is_vacuous(self) -> bool:
         """Whether the key is shown to be defined nowhere, so that anything would match it."""
         lowering = Lowering(self.scope, self.dimensions()[0])
-        keys = lowering.values(self.key)
+        keys = lowering.remembered(self.key, self.memory)
         goal = self.goal(lowering, t.NEVER)
         goal.keys = keys
         try:

@@ -12,9 +12,9 @@ from derive.checking.proving import exactly_at
 from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Unsure
 from derive.checking.trials import truth_at, value_at
 from derive.errors import InputError
-from derive.notation import Node, Scope, call, number, to_plain, walk
+from derive.notation import Node, Scope, call, number, to_plain
 from derive.notation.errors import MAX_DIGITS, excerpt
-from derive.notation.tree import Add, At, Constant, Derivative, Limit, Multiply, Power
+from derive.notation.tree import Add, At, Constant, Derivative, Limit, Multiply, Power, holds_any
 
 _BUDGET = 100_000
 _MAX_BITS = 3 * MAX_DIGITS
@@ -29,7 +29,7 @@ class UndefinedError(InputError):
 
 def resolved(node: Node, scope: Scope) -> Node:
     """An author's tree with its calculus done. SymPy is imported only if there is any."""
-    if not any(isinstance(part, Derivative | Limit | At) for part in walk(node)):
+    if not holds_any(node, (Derivative, Limit, At)):
         return node
     from derive.notation.symbolic import resolve
 

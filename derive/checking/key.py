@@ -13,7 +13,7 @@ from derive.checking.deciding import Decider
 from derive.checking.forms import FORMS, banned_function, form_fault
 from derive.checking.goal import Goal
 from derive.checking.judging import undecided, verdict_on
-from derive.checking.lowering import Lowering
+from derive.checking.lowering import Lowering, Memory
 from derive.checking.options import UP_TO, one_of, read_function, read_statements, read_tolerance
 from derive.checking.ring import Full
 from derive.checking.solved import gives_every_value, map_values, numbers_in, stated_values
@@ -54,7 +54,7 @@ class Key:
         up_to: str | None = None,
         only: Iterable[str] | None = None,
     ) -> None:
-        authors = scope if scope.author else replace(scope, author=True)
+        authors = scope.for_author
         if isinstance(expected, str):
             expected, self.shape = parse_shaped(expected, authors)
         else:
@@ -71,6 +71,7 @@ class Key:
         self.form = one_of("form", form, FORMS) or "any"
         self.up_to = one_of("up_to", up_to, UP_TO)
         self.only = None if only is None else [read_function(name) for name in only]
+        self._memory: Memory = {}
         self._check()
 
     def _check(self) -> None:
@@ -80,12 +81,11 @@ class Key:
             )
         if self.shape == SET and self.up_to:
             raise InputError("A set cannot be compared up to anything. Leave up_to out.")
-        is_value = self.shape != STATEMENT and not any(map(is_infinite, walk(self.node)))
-        if self.shape == SET and not is_finite_set(self.node):
-            is_value = False
+        is_value = self.shape not in (STATEMENT, SET) or is_finite_set(self.node)
+        is_value = is_value and not is_infinite(self.node)
         if is_value or self.assumptions:
             value = self.node if is_value else Listing("{}")
-            claim = Claim(value, value, self.scope, self.assumptions)
+            claim = Claim(value, value, self.scope, self.assumptions, memory=self._memory)
             if claim.is_vacuous():
                 raise InputError(
                     f"{excerpt(to_unicode(self.node))} has no real value"
@@ -193,7 +193,9 @@ class Key:
         for _ in self.assumptions:
             names = names.union(*(n for x in self.assumptions if names & (n := set(free_names(x)))))
         relevant = [x for x in self.assumptions if names.intersection(free_names(x))]
-        claim = Claim(self.node, answer, self.scope, relevant, self.tolerance, self.up_to)
+        claim = Claim(
+            self.node, answer, self.scope, relevant, self.tolerance, self.up_to, self._memory
+        )
         if is_finite_set(answer) and is_finite_set(self.node):
             return claim, claim.same_members
         if self.shape in (STATEMENT, SET):

@@ -1,5 +1,6 @@
 """Trees to terms: functions become their meanings, and vectors their components."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import factorial
 
@@ -31,11 +32,11 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    holds_any,
     joined,
     number,
     rational,
     relation,
-    walk,
 )
 
 SIGNS = {
@@ -46,9 +47,16 @@ SIGNS = {
     ">": t.POSITIVE,
     ">=": t.NONNEGATIVE,
 }
+_ARITHMETIC: dict[type, Callable[..., Term]] = {
+    Add: t.add,
+    Negate: t.neg,
+    Multiply: t.mul,
+    Divide: t.div,
+}
 _CONSTANTS = {"pi": t.PI, "e": t.apply("exp", t.ONE), "oo": t.UNDEFINED}
 # In any dimension a vector is one component: `w[#]` under a total, and `w[*]` outside it.
 SUMMED, ANY_ONE = "#", "*"
+Memory = dict[object, tuple[list[Term], dict[str, Domain], bool]]
 
 
 def membership(member: Node, among: Node) -> Node:
@@ -79,14 +87,21 @@ class Lowering:
         self.work = 0
 
     def spelled(self, node: Node) -> Node:
-        plain = not self.scope.arrays and not any(
-            isinstance(part, Listing | Series) for part in walk(node)
-        )
+        plain = not self.scope.arrays and not holds_any(node, (Listing, Series))
         return node if plain else components(node, self.scope, self.dim)
 
     def values(self, node: Node) -> list[Term]:
         """A number, or the entries of a vector or a matrix."""
         return [self.term(entry) for entry in entries(self.spelled(node))]
+
+    def remembered(self, node: Node, memory: Memory) -> list[Term]:
+        """`values` for a key, which is lowered once however many answers it meets."""
+        way = type(self), self.dim
+        if way not in memory:
+            memory[way] = self.values(node), dict(self.variables), self.jumps
+        values, variables, self.jumps = memory[way]
+        self.variables |= variables
+        return values
 
     def inner(self, left: Node, right: Node) -> Term:
         return t.add(*map(t.mul, self.values(left), self.values(right)))
@@ -111,21 +126,16 @@ class Lowering:
         self.work += 1
         if self.work > 3 * MAX_NODES:
             raise NotationError("This is too large to check. Simplify it.", node.span)
+        if type(node) is Name:
+            name = node.name
+            return self.bound.get(name) or self.variable(name, self.scope.domain(name) or REAL)
+        if type(node) is Number:
+            return Term("num", (), fmpq(*node.value.as_integer_ratio()))
+        if operation := _ARITHMETIC.get(type(node)):
+            return operation(*map(self.term, node.args))
         match node:
-            case Name(name):
-                return self.bound.get(name) or self.variable(name, self.scope.domain(name) or REAL)
-            case Number(value):
-                return Term("num", (), fmpq(value.numerator, value.denominator))
-            case Multiply(args=factors):
-                return t.mul(*map(self.term, factors))
-            case Add(args=parts):
-                return t.add(*map(self.term, parts))
-            case Negate(args=[operand]):
-                return t.neg(self.term(operand))
             case Call():
                 return self.function(node)
-            case Divide(args=[top, bottom]):
-                return t.div(self.term(top), self.term(bottom))
             case Power(args=[Constant("e"), exponent]):
                 return t.apply("exp", self.term(exponent))
             case Power(args=[base, exponent]):

@@ -212,6 +212,8 @@ class Ring:
         """A rational and monic factors, irreducible unless the polynomial is very large."""
         if poly.is_constant():
             return poly.leading_coefficient(), []
+        if poly.total_degree() == 1:
+            return poly.leading_coefficient(), [(poly / poly.leading_coefficient(), 1)]
         self.budget.spend(5 + len(poly))
         key = str(poly)
         if key not in self.factored:

@@ -39,6 +39,8 @@ class Signs(Angles, Counting, ABC):
     def sign_factors(self, value: Quotient) -> tuple[int, list[Factor]]:
         """The sign that is settled, and the factors on which the rest depends."""
         top = self.ring.reduced(value[0])
+        if self.is_plainly_positive(top) and self.is_plainly_positive(value[1]):
+            return POSITIVE, []
         if top.is_zero() or self.vanishes(top):
             return ZERO, []
         unit, pieces = self.factored((top, value[1]))
@@ -53,6 +55,12 @@ class Signs(Angles, Counting, ABC):
                 merged.exponent += factor.exponent * exponent
                 merged.signs &= factor.signs & (t.NONZERO if exponent < 0 else ANY)
         return settled, list(found.values())
+
+    def is_plainly_positive(self, poly: Poly) -> bool:
+        """A quick way past the commonest denominators, such as 1 + exp(-z)."""
+        if not poly or min(poly.coeffs()) < 0:
+            return False
+        return all(g.signs == POSITIVE for g in self.ring.generators(poly))
 
     def vanishes(self, poly: Poly) -> bool:
         """Whether it is zero by an equation of this case, or by algebra among its constants."""

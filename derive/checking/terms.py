@@ -105,7 +105,7 @@ def mul(*factors: Term) -> Term:
 
 
 def neg(term: Term) -> Term:
-    return mul(MINUS_ONE, term)
+    return Term("num", (), -term.value) if term.op == "num" else Term("mul", (MINUS_ONE, term))
 
 
 def sub(left: Term, right: Term) -> Term:
@@ -114,19 +114,17 @@ def sub(left: Term, right: Term) -> Term:
 
 def exact_power(base: Any, exponent: Any) -> Any:
     """The rational power of a rational, or None where it is irrational, undefined or huge."""
-    top, bottom = exponent.p, exponent.q
+    top, bottom = int(exponent.p), int(exponent.q)
+    if bottom == 1 and base and base.height_bits() * abs(top) <= MAX_EXACT_BITS:
+        return base**top
     if (base == 0 and top <= 0) or (base < 0 and bottom % 2 == 0):
         return None
     if base == 0 or abs(base) == 1:
         return abs(base) if top % 2 == 0 else base
     if base.height_bits() * abs(top) > MAX_EXACT_BITS * bottom or bottom > base.height_bits():
         return None
-    if bottom > 1:
-        root = fmpq(abs(base.p).root(int(bottom)), base.q.root(int(bottom)))
-        if root ** int(bottom) != abs(base):
-            return None
-        base = root if base > 0 else -root
-    return base ** int(top)
+    root = fmpq(abs(base.p).root(bottom), base.q.root(bottom))
+    return (root if base > 0 else -root) ** top if root**bottom == abs(base) else None
 
 
 def power(base: Term, exponent: Term) -> Term:

@@ -165,7 +165,7 @@ class Parser(Atoms):
             raise NotationError(f"In {token.value}: {error.message}"[-300:], span) from None
         node = substitute(meaning, values)
         shape_of(node, replace(self.scope, open=True))
-        return node
+        return replace(node)
 
     def whole(self) -> Node:
         items = self.items()
@@ -236,7 +236,7 @@ class Parser(Atoms):
             if self.scope.results is None or not token.value:
                 raise NotationError("In a bank, type result(name of a derivation).", token.span)
             self.has_arrays = True
-            return self.scope.results(token.value)
+            return replace(self.scope.results(token.value))
         if token.kind in ("d/d", "∇"):
             if token.kind == "∇":
                 self.need("_", "Name the variable, as in ∇_w.")

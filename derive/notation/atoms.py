@@ -52,19 +52,19 @@ class Atoms(Grammar):
             return Constant(self.take().value, span=token.span)
         if kind in _CLOSED_BY:
             return self.bracket(self.take())
-        node = self.construct(token) or self.application(token)
+        node = self.application(token) or self.construct(token)
         if node is None:
             raise self.missing_value()
-        return replace(node, span=self.since(token.start))
+        return self.spanning(node, token.start)
 
     def number(self, token: Token) -> Node:
         digits = token.value
-        mantissa, _, scale = digits.lower().partition("e")
+        scale = digits.lower().partition("e")[2]
         if len(digits) > MAX_DIGITS or (scale and abs(int(scale)) > MAX_DIGITS):
             raise NotationError(
                 f"This number has more than {MAX_DIGITS:,} digits. Write it as a power.", token.span
             )
-        value = Fraction(int(digits)) if mantissa.isdigit() and not scale else Fraction(digits)
+        value = Fraction(int(digits)) if digits.isdigit() else Fraction(digits)
         if self.next.kind == "vulgar" and digits.isdigit():
             return number(value + Fraction(self.take().value))
         return Number(value, digits, span=token.span)
@@ -80,7 +80,7 @@ class Atoms(Grammar):
         match token.kind:
             case kind if kind in _FIXED:
                 self.take()
-                return _FIXED[kind]
+                return replace(_FIXED[kind])
             case "vulgar":
                 return number(Fraction(self.take().value))
             case "frac":
@@ -150,7 +150,7 @@ class Atoms(Grammar):
             is_set = opener.kind == "\\{" or (braces and alone and self.next.kind == "end")
             is_row = opener.kind == "[" and isinstance(inside, Listing) and inside.brackets == "[]"
             if not is_row and (not is_set or isinstance(inside, Piecewise)):
-                return replace(inside, span=span) if inside.args else inside
+                return self.spanning(inside, opener.start) if inside.args else inside
         return self.listed(rows, "{}" if braces else opener.kind + closer.kind, span)
 
     def listed(self, rows: list[list[Node]], brackets: str, span: tuple[int, int]) -> Node:

@@ -28,7 +28,8 @@ class Cursor:
     def take(self) -> Token:
         self.last = self.next
         self.at += 1
-        self.next = self.tokens[min(self.at, len(self.tokens) - 1)]
+        if self.last.kind != "end":
+            self.next = self.tokens[self.at]
         return self.last
 
     def accept(self, *kinds: str) -> Token | None:
@@ -39,6 +40,11 @@ class Cursor:
 
     def since(self, start: int) -> Span:
         return start, self.last.end
+
+    def spanning(self, node: Node, start: int) -> Node:
+        """A node that this parser has just made, placed from `start` to here."""
+        object.__setattr__(node, "span", (start, self.last.end))
+        return node
 
     def typed(self, start: int, end: int) -> str:
         return excerpt(self.text[start:end])

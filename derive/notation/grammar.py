@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
 
 from derive.notation.cursor import Cursor
@@ -239,7 +238,7 @@ class Grammar(Cursor, ABC):
         self.descend(first)
         node = self.atom()
         while self.next.kind in _POSTFIX and (longer := self.postfix(node, first.start)):
-            node = replace(longer, span=self.since(first.start))
+            node = self.spanning(longer, first.start)
         self.depth -= 1
         return node
 

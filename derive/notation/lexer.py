@@ -68,6 +68,8 @@ _TOKEN = re.compile(
     r"|(?P<sign>\\[A-Za-z]+|\\[\\{}]|=/=|\+/-|-/\+|[<>!=]=|=[<>]|<>|->|\*\*|&&|(?s:.))",
     re.ASCII,
 )
+# The commonest signs begin no longer one, so they need no pattern.
+_SINGLE = {sign: sign for sign in "()[]{},"}
 _SUBSCRIPT = re.compile(
     rf"(?P<digits>\d+)|\0*_\0*(?:\{{(?P<braced>[\0\w]+)\}}|(?P<plain>\d+|[A-Za-z]+))"
     rf"|\[(?P<square>\d+)\]|(?P<low>[{''.join(SUBSCRIPTS)}]+)",
@@ -110,6 +112,9 @@ class Lexer:
         calculus = "d" not in self.scope.symbols and re.search(r"d[\0^²/}]|∂|\\partial", text)
         while self.position < len(text):
             if calculus and self.derivative():
+                continue
+            if kind := _SINGLE.get(text[self.position]):
+                self.emit(kind, self.position + 1)
                 continue
             match = _TOKEN.match(text, self.position)
             assert match is not None and match.lastgroup is not None
@@ -210,12 +215,13 @@ class Lexer:
 
     def word(self, match: re.Match[str]) -> None:
         word, scope, text = match[0], self.scope, self.text
-        if len(word) > 1 or word not in scope.symbols:
-            if library := _LIBRARY.match(text, self.position):
-                self.position = library.end()
-                return None
-            if self.whole_word():
-                return None
+        if word in scope.symbols and text[match.end() : match.end() + 1] in " +-*/^),":
+            return self.emit("name", match.end(), word)
+        if word not in scope.symbols and (library := _LIBRARY.match(text, self.position)):
+            self.position = library.end()
+            return None
+        if self.whole_word():
+            return None
         if len(word) == 1 or words.meaning(word, scope, text, match.end()):
             return self.piece(word, match.end())
         if word.lower() in KEYWORDS and not self.is_product(word):

@@ -155,6 +155,10 @@ class Scope:
         return self.symbols.get(name)
 
     @cached_property
+    def for_author(self) -> Scope:
+        return Scope(self.symbols, self.sign_at_zero, self.open, True, self.functions, self.results)
+
+    @cached_property
     def arrays(self) -> dict[str, Shape]:
         """The shapes of the symbols that are vectors or matrices."""
         return {name: d.shape for name, d in self.symbols.items() if is_array(d.shape)}

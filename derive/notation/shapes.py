@@ -47,7 +47,7 @@ def describe(shape: Shape) -> str:
 
 
 def is_infinite(node: Node) -> bool:
-    return node == INFINITY or (isinstance(node, Negate) and is_infinite(node.args[0]))
+    return is_infinite(node.args[0]) if type(node) is Negate else node == INFINITY
 
 
 def is_transposed(node: Node) -> bool:

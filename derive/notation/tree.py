@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import is_
 
 Span = tuple[int, int]
 
@@ -175,7 +176,16 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(node.args[::-1])
+        stack += node.args[::-1]
+
+
+def holds_any(node: Node, kinds: tuple[type[Node], ...]) -> bool:
+    nodes = [node]
+    for part in nodes:
+        if type(part) in kinds:
+            return True
+        nodes += part.args
+    return False
 
 
 def rational(node: Node) -> Fraction | None:
@@ -191,7 +201,11 @@ def rational(node: Node) -> Fraction | None:
 
 
 def map_args(node: Node, change: Callable[[Node], Node]) -> Node:
-    return replace(node, args=tuple(map(change, node.args))) if node.args else node
+    args = tuple(map(change, node.args))
+    return node if all(map(is_, args, node.args)) else replace(node, args=args)
+
+
+_BINDERS = Series, Limit, At
 
 
 def _bound_name(node: Node) -> str | None:
@@ -203,16 +217,19 @@ def _bound_name(node: Node) -> str | None:
 
 def free_names(node: Node) -> list[str]:
     """The symbols that the node depends on, in reading order."""
-    if isinstance(node, Name):
-        return [node.name]
-    bound = _bound_name(node)
-    names = (
-        name
-        for position, child in enumerate(node.args)
-        for name in free_names(child)
-        if position or name != bound
-    )
-    return list(dict.fromkeys(names))
+    names: dict[str, None] = {}
+    stack = [node]
+    while stack:
+        part = stack.pop()
+        if type(part) is Name:
+            names[part.name] = None
+        elif isinstance(part, _BINDERS):
+            bound = _bound_name(part)
+            names |= {name: None for name in free_names(part.args[0]) if name != bound}
+            stack += part.args[:0:-1]
+        else:
+            stack += part.args[::-1]
+    return list(names)
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
