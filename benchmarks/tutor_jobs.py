@@ -28,7 +28,7 @@ FIRST_ANSWERS = {
     "a formula": ("distance-formula", "|b + x.w|/sqrt(w.w)"),
     "a wrong formula": ("hard-vs-soft.soft", "e^-z/(1 + e^-z)"),
     "a wrong inequality": ("boundary.region", "x1 + x2 > 1"),
-    "a network": ("xor.network", "u = (1, -1), a = -1, v = (1, -1), c = 1, w = (1, -1), b = 1"),
+    "a network": ("xor.network", "u = (1, -1), a = -1, v = (1, -1), c = 1, w = (-1, 1), b = -1"),
 }
 
 

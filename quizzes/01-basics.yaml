@@ -31,6 +31,13 @@ questions:
         feedback: A product of a positive and a negative number is negative, and lowers the sum.
       - answer: (w1 + w2 + w3)*(x1 + x2 + x3)
         feedback: Multiply first and add afterwards. Each weight meets only its own input.
+    solution:
+      - line: w1*x1 + w2*x2 + w3*x3
+        reason: Pair each weight with its input.
+      - line: \var{w1*x1} + \var{w2*x2} + \var{w3*x3}
+        reason: Multiply.
+      - line: \var{dot(w, x)}
+        reason: Add.
     explanation: |
       The products are $\var{w1*x1}$, $\var{w2*x2}$ and $\var{w3*x3}$. A dot product adds them into
       a single number, here $\var{dot(w, x)}$.
@@ -214,12 +221,17 @@ questions:
       p: (k, -(w1*k + b)/w2)
     hints:
       - The output flips where the score passes through zero.
-      - Solve $\var{w1*k + b} + (\var{w2}) x_2 = 0$.
+      - Solve $\var{w1*k + b} + \var{w2} x_2 = 0$.
     mistakes:
       - answer: (w1*k + b)/w2
         feedback: A term changes sign when it crosses to the other side of the equation.
       - answer: -w1*k/w2
         feedback: The bias is part of the score too.
+    solution:
+      - line: -(w1*k + b)/w2
+        reason: Set the score to zero, and solve for $x_2$.
+      - line: \var{p2}
+        reason: Work it out.
     explanation: |
       A hard perceptron changes its mind all at once, where the score is zero. The point $\var{p}$
       is on its decision boundary.
@@ -245,6 +257,11 @@ questions:
             feedback: There is no sign function here. The score is the prediction.
           - answer: w1*x2 + w2*x1 + c
             feedback: The first weight goes with the kilometres, the second with the stops.
+        solution:
+          - line: w1*x1 + w2*x2 + c
+            reason: The prediction is the score.
+          - line: \var{dot(w, x) + c}
+            reason: Work it out.
       - id: extra
         prompt: How many minutes does one more stop add?
         answer: w2
@@ -280,6 +297,11 @@ questions:
             feedback: That is the whole rise. Divide it by the change in $x$.
           - answer: 1/m
             feedback: A slope is the change in output over the change in input.
+        solution:
+          - line: (\var{m*q + c} - \var{m*p + c})/(q - p)
+            reason: Divide the rise by the run.
+          - line: m
+            reason: Work it out.
       - id: bias
         prompt: What is its bias?
         answer: m*p + c - weight*p

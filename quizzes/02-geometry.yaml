@@ -185,7 +185,11 @@ questions:
         feedback: Each unit of length changes the score by $\lVert w \rVert$, not by $1$.
       - answer: -b/norm(w)^2
         feedback: That is the multiple of $w$ that you need. Its length is asked for.
-    solution: hyperplane
+    solution:
+      - line: -b/sqrt(w1^2 + w2^2)
+        reason: The score $t\lVert w \rVert + b$ is zero at $t = -b/\lVert w \rVert$.
+      - line: \var{-b/norm(w)}
+        reason: Work it out.
     explanation: |
       The offset is $-b/\lVert w \rVert$, and here $\lVert w \rVert = \var{norm(w)}$. A negative bias
       puts the boundary ahead of the origin along $w$, and a positive one puts it behind.
@@ -335,15 +339,16 @@ questions:
     hints:
       - Set the point's score to zero, as $w \cdot (x - t w) + b = 0$.
       - Expand the bracket, and use $w \cdot w = \lVert w \rVert^2$.
+      - Solve $w \cdot x - t\lVert w \rVert^2 + b = 0$ for $t$.
     mistakes:
       - answer: (dot(w, x) + b)/norm(w)
         feedback: That is the signed distance. It would be $t$ only if $w$ had length $1$.
       - answer: -(dot(w, x) + b)/norm(w)^2
         feedback: The point is $x - t w$, so the minus sign is there already.
-    solution: distance
     explanation: |
       The step $t w$ has length $\lvert t \rvert \lVert w \rVert$. One factor of $\lVert w \rVert$
       cancels, and what remains is the formula for the distance.
+      For the whole derivation, run `derive show distance`.
 
   - id: two-margins
     tags: [margins]
@@ -439,10 +444,10 @@ questions:
         feedback: That is the distance. A margin is negative for an example on the wrong side.
       - answer: (dot(w, x) + b)/norm(w)
         feedback: That is negative for a correctly classified example of class $-1$. Use the label.
-    solution: margins
     explanation: |
       The label turns "which side" into "right or wrong", and $\lVert w \rVert$ turns a score into
       a length.
+      For the whole derivation, run `derive show margins`.
 
   - id: margin-of-a-set
     tags: [margins]
@@ -471,6 +476,11 @@ questions:
         feedback: Multiply each score by its label before you look for the smallest.
       - answer: max(zp, zq, -zr)/norm(w)
         feedback: That is the safest example. The margin is set by the one nearest the boundary.
+    solution:
+      - line: min(zp, zq, -zr)/sqrt(w1^2 + w2^2)
+        reason: Take the least of label times score, over $\lVert w \rVert$.
+      - line: \var{min(zp, zq, -zr)/5}
+        reason: Work it out.
     explanation: |
       The examples' margins are $\var{zp/5}$, $\var{zq/5}$ and $\var{-zr/5}$. The smallest is how
       far the boundary is from its nearest example.

@@ -90,6 +90,11 @@ questions:
             feedback: That takes $\operatorname{sign}(0)$ as $0$. Here the jump starts from $-1$.
           - answer: 0
             feedback: That is the quotient on the left of $0$, where the graph is flat.
+        solution:
+          - line: (1 - (-1))/h
+            reason: For $h > 0$ the sign is $1$, and at $0$ it is $-1$.
+          - line: 2/h
+            reason: Subtract.
       - id: verdict
         prompt: What follows, as $h$ shrinks?
         choices:
@@ -100,10 +105,10 @@ questions:
             feedback: The height is divided by $h$, and $h$ tends to zero.
           - wrong: There would be a derivative if $\operatorname{sign}(0)$ were $+1$.
             feedback: That only moves the jump to the left of $0$.
-    solution: sign
     explanation: |
       The quotient grows without limit on whichever side the jump falls. As a distribution the
       derivative is $2\delta(z)$, a spike of area $2$, but that gives descent no slope to follow.
+      For the whole derivation, run `derive show sign`.
 
   - id: sigmoid-slope
     tags: [gradients]
@@ -113,7 +118,6 @@ questions:
     answer: s*(1 - s)
     hints:
       - You do not need $z$. The derivative can be written in terms of the output.
-      - It is the output times one minus the output.
     mistakes:
       - answer: 1 - s
         feedback: That is one of two factors.
@@ -121,6 +125,11 @@ questions:
         feedback: That is the rule for tanh.
       - answer: s*(s - 1)
         feedback: The sigmoid always rises, so its slope is positive.
+    solution:
+      - line: s*(1 - s)
+        reason: Use $\sigma' = \sigma(1 - \sigma)$.
+      - line: \var{s*(1 - s)}
+        reason: Work it out.
     explanation: |
       Since $\sigma' = \sigma(1 - \sigma)$, the output of the forward pass gives the slope for the
       price of one multiplication.
@@ -157,7 +166,7 @@ questions:
     draw:
       k: one of 2, 3, 5, 6, 8
       b: one of -6, -4, -3, 2, 4, 6
-    prompt: A soft perceptron with one input outputs $\sigma(\var{k} x + (\var{b}))$.
+    prompt: A soft perceptron with one input outputs $\sigma(wx + b)$, where $w = \var{k}$ and $b = \var{b}$.
     parts:
       - id: place
         prompt: At which $x$ does its output rise fastest?
@@ -206,27 +215,29 @@ questions:
     symbols:
       z: real
     prompt: |
-      This is $\sigma(-z)$ written out. Rewrite it until it has no exponential, and ends in terms of
-      `sigmoid(z)`.
-    start: 1/(1 + exp(z))
-    answer: 1 - sigmoid(z)
-    only: [sigmoid]
+      This is the probability that a sigmoid unit gives to the negative class. Write it out with
+      `exp`, and bring it to a single fraction.
+    start: 1 - sigmoid(z)
+    answer: 1/(1 + exp(z))
+    only: [exp]
+    form: single fraction
     hints:
-      - Multiply above and below by $e^{-z}$.
+      - Put in the definition of $\sigma$, then find a common denominator.
     mistakes:
-      - answer: -sigmoid(z)
-        feedback: The starting line is positive, so the sigmoid is not an odd function.
-      - answer: sigmoid(z)
-        feedback: The sigmoid has $e^{-z}$ in its denominator, and this has $e^z$.
+      - answer: 1/(1 + exp(-z))
+        feedback: That is $\sigma(z)$ itself. It is to be taken away from $1$.
+      - answer: -exp(-z)/(1 + exp(-z))
+        feedback: The starting line is positive, since $\sigma(z)$ is less than $1$.
     solution:
-      - line: exp(-z)/(1 + exp(-z))
-        reason: Multiply above and below by $e^{-z}$.
       - line: 1 - 1/(1 + exp(-z))
-        reason: Add and subtract $1$ in the numerator.
-      - line: 1 - sigmoid(z)
-        reason: The fraction is $\sigma(z)$.
+        reason: The definition of $\sigma$.
+      - line: exp(-z)/(1 + exp(-z))
+        reason: Use a common denominator.
+      - line: 1/(1 + exp(z))
+        reason: Multiply above and below by $e^z$.
     explanation: |
-      The curve is unchanged by a half turn about the point $(0, 1/2)$.
+      Written as $1/(1 + e^z)$, it is plainly $\sigma(-z)$. So the S-curve is unchanged by a half
+      turn about the point $(0, 1/2)$.
 
   - id: second-derivative
     tags: [gradients]
@@ -242,7 +253,11 @@ questions:
         feedback: That is the derivative with respect to $s$. Multiply by $ds/dz$.
       - answer: s*(1 - s)*(2*s - 1)
         feedback: For small $s$ the curve is getting steeper, so this should be positive there.
-    solution: sigmoid
+    solution:
+      - line: (1 - 2*s)*(s*(1 - s))
+        reason: Multiply the derivative of $s - s^2$ by $ds/dz$.
+      - line: s*(1 - s)*(1 - 2*s)
+        reason: Put the factors in order.
     explanation: |
       It changes sign at $s = 1/2$, where $z = 0$. The curve bends upwards before that point and
       downwards after it, so that is where it is steepest.
@@ -263,10 +278,19 @@ questions:
         feedback: The range is right, but the slope at $0$ is $1/2$ where it should be $1$.
       - answer: sigmoid(2*z) - 1/2
         feedback: That runs only from $-1/2$ to $1/2$.
-    solution: tanh
+    solution:
+      - line: (exp(z) - exp(-z))/(exp(z) + exp(-z))
+        reason: The definition of $\tanh$.
+      - line: (1 - exp(-2*z))/(1 + exp(-2*z))
+        reason: Divide above and below by $e^z$.
+      - line: 2/(1 + exp(-2*z)) - 1
+        reason: Write the numerator as $2$ minus the denominator.
+      - line: 2*sigmoid(2*z) - 1
+        reason: The fraction is twice a sigmoid.
     explanation: |
       A tanh unit can do just what a sigmoid unit can. Its outputs are centred on zero and lie in
       $(-1, 1)$, so they are not probabilities.
+      For the whole derivation, run `derive show tanh`.
 
   - id: tanh-slope
     tags: [gradients]
@@ -284,6 +308,11 @@ questions:
         feedback: That is the rule for $\tan$. The slope of $\tanh$ never exceeds $1$.
       - answer: (1 - h)^2
         feedback: Square the output first, then subtract.
+    solution:
+      - line: 1 - h^2
+        reason: Use $\tanh' = 1 - \tanh^2$.
+      - line: \var{1 - h^2}
+        reason: Work it out.
     explanation: |
       The derivative is $1 - \tanh^2(z)$. Its greatest value is $1$, four times the sigmoid's.
 
@@ -337,10 +366,12 @@ questions:
         feedback: It passes any positive score unchanged, however large.
       - wrong: Its slope is positive everywhere.
         feedback: Look at its graph to the left of zero.
-    solution: relu
+    hints:
+      - Sketch $\max(0, z)$.
     explanation: |
       ReLU is $\max(0, z)$: flat, then a kink, then a slope of $1$ without bound. It trains although
       it is not smooth, because its slope is not zero over a whole half of the line.
+      For the whole derivation, run `derive show relu`.
 
   - id: sharpen
     tags: [activations]
@@ -368,10 +399,10 @@ questions:
         mistakes:
           - answer: 1/4
             feedback: That is the slope of the plain sigmoid at its centre.
-    solution: hard-vs-soft
     explanation: |
       The S-curve tends to a step from $0$ to $1$. A hard unit is the limit of a soft one, and the
       gradient is what is lost on the way.
+      For the whole derivation, run `derive show hard-vs-soft`.
 
   - id: hard-and-soft-gradient
     tags: [gradients]
@@ -394,6 +425,11 @@ questions:
             feedback: Use the sigmoid's slope, not its value.
           - answer: s*(1 - s)*x2
             feedback: The first weight multiplies the first input.
+        solution:
+          - line: s*(1 - s)*x1
+            reason: Multiply $\sigma'(z)$ by the first input.
+          - line: \var{s*(1 - s)*x1}
+            reason: Work it out.
       - id: hard
         prompt: And the derivative of $\operatorname{sign}(z)$ with respect to the same weight?
         answer: 0
@@ -426,10 +462,10 @@ questions:
         feedback: It is $w$ that varies, so the inner derivative is what multiplies it.
       - answer: (t - dot(w, x) - b)*x
         feedback: That is the direction of descent. The gradient points uphill.
-    solution: regression
     explanation: |
       The gradient is the error times the input. A weight is blamed in proportion to the input that
       it carried.
+      For the whole derivation, run `derive show regression`.
 
   - id: descent-step
     tags: [regression, gradients]
@@ -463,6 +499,11 @@ questions:
             feedback: That climbs the loss. Descent subtracts the gradient.
           - answer: w - miss*x
             feedback: Scale the step by the learning rate.
+        solution:
+          - line: w - eta*miss*x
+            reason: Subtract the rate times the error times the input.
+          - line: \var{w - eta*miss*x}
+            reason: Work it out.
     explanation: |
       The gradient is $\var{miss*x}$, and descent subtracts $\var{eta}$ times that from $w$.
 
@@ -478,7 +519,7 @@ questions:
     answer: s - t
     form: expanded
     hints:
-      - Multiply each fraction by $s(1 - s)$, so that its denominator cancels.
+      - Both denominators cancel against the factors outside the bracket.
     mistakes:
       - answer: t - s
         feedback: The sign is reversed. When the output is too high, raising the score raises the loss.
@@ -512,6 +553,12 @@ questions:
         feedback: That is the direction of descent. The gradient points uphill.
       - answer: (s - t)*s*(1 - s)*x
         feedback: That belongs to the squared loss. With cross-entropy the sigmoid's slope cancels.
+    solution:
+      - line: (s - t)*x
+        reason: Multiply the error by the input.
+      - line: \var{(s - t)*x}
+        reason: Work it out.
     explanation: |
       The gradient is $(\sigma(z) - t)x$: the error times the input, just as in linear regression.
       Here the error is $\var{s - t}$.
+      For the whole derivation, run `derive show cross-entropy`.

@@ -86,7 +86,7 @@ questions:
       - right: Label $-1$, score $0$
       - wrong: Label $-1$, score $\var{-q}$
         feedback: A negative score agrees with a negative label.
-      - wrong: Label $+1$, score $\var{p/10}$
+      - wrong: Label $+1$, score $\var{0.1*p}$
         feedback: That example is near the boundary, but on its own side.
     hints:
       - Multiply each label by its score.
@@ -124,10 +124,10 @@ questions:
             feedback: Subtracting a gradient that has a minus sign gives a plus.
           - answer: eta*y*x
             feedback: That is the step. Add it to the old weights.
-    solution: learning-rule
     explanation: |
       The perceptron rule is gradient descent after all, on a loss made from the score. The sign
       function only picks which examples count, and is never differentiated.
+      For the whole derivation, run `derive show learning-rule`.
 
   - id: margin-gain
     tags: [learning, margins]
@@ -149,6 +149,11 @@ questions:
         feedback: That is the gain. Add it to the old margin.
       - answer: m - eta*(norm(x)^2 + 1)
         feedback: The label comes in twice, and $y^2 = 1$, so the margin rises for either class.
+    solution:
+      - line: m + eta*(x1^2 + x2^2 + 1)
+        reason: The weights add $\eta \lVert x \rVert^2$, and the bias adds $\eta$.
+      - line: \var{m + eta*(x1^2 + x2^2 + 1)}
+        reason: Work it out.
     explanation: |
       An update raises the example's functional margin by $\eta(\lVert x \rVert^2 + 1)$. That is always
       a gain, but it need not be enough, and other examples may lose by it.
@@ -234,6 +239,11 @@ questions:
             feedback: The ratio is squared.
           - answer: (norm(p)^2 + 1)/gamma
             feedback: The margin is squared as well.
+        solution:
+          - line: (p1^2 + p2^2 + 1)/gamma^2
+            reason: Divide $R^2$ by $\gamma^2$.
+          - line: \var{(p1^2 + p2^2 + 1)/gamma^2}
+            reason: Work it out.
     explanation: |
       The bound is $(R/\gamma)^2$, so halving the margin allows four times the updates. It does not
       depend on the number of examples or on the learning rate.
@@ -271,16 +281,16 @@ questions:
         prompt: By Cauchy-Schwarz, $w \cdot u \le \lVert w \rVert$. So $k$ is at most what?
         answer: (R/gamma)^2
         hints:
-          - Put your first answer below your second, and solve for $k$.
+          - Your first answer cannot exceed your second. Solve that for $k$.
         mistakes:
           - answer: R/gamma
             feedback: That bounds $\sqrt{k}$.
           - answer: (gamma/R)^2
             feedback: A wider margin should mean fewer updates.
-    solution: convergence
     explanation: |
       The part of $w$ along $u$ grows like $k$, and its whole length only like $\sqrt{k}$. A part cannot
       outgrow the whole, so the updates must stop.
+      For the whole derivation, run `derive show convergence`.
 
   - id: which-margin
     tags: [convergence, margins]

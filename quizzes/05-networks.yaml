@@ -146,6 +146,11 @@ questions:
             feedback: Each of the two scores has the bias in it.
           - answer: 0
             feedback: The weights cancel, but the bias does not.
+        solution:
+          - line: (w1 - w2 + b) + (-w1 + w2 + b)
+            reason: Score each of the two corners.
+          - line: 2*b
+            reason: The weights cancel.
       - id: lower
         prompt: The other two scores are at most $0$. Add them. What inequality does that give?
         answer: b <= 0
@@ -158,10 +163,10 @@ questions:
             credit: 0.5
           - answer: b > 0
             feedback: That is what the two positive corners require.
-    solution: xor
     explanation: |
       The positive corners need $2b > 0$ and the others need $2b \le 0$. No bias does both, whatever
       the weights, so no single perceptron computes XOR.
+      For the whole derivation, run `derive show xor`.
 
   - id: run-a-network
     tags: [networks]
@@ -223,6 +228,11 @@ questions:
         feedback: The second weight multiplies all of $h$, the first bias included.
       - answer: p*(r*x + s) + q
         feedback: The units are in the wrong order.
+    solution:
+      - line: r*(p*x + q) + s
+        reason: Put $h$ into the second unit.
+      - line: \var{r*(p*x) + (r*q + s)}
+        reason: Multiply out.
     explanation: |
       The result is one linear unit, with weight $\var{r*p}$ and bias $\var{r*q + s}$. Layers add nothing
       unless a non-linear activation stands between them.

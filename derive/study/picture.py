@@ -1,13 +1,13 @@
 """A question in the plane as a figure: its points, the right boundary and the learner's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import isclose, isfinite
+from math import dist, hypot, isclose
 from typing import NamedTuple
 
 from derive.bank import Variant
 from derive.checking import approximate
 from derive.errors import InputError
-from derive.markup import Boundary, Figure, Label, Mark, Points, escape
+from derive.markup import Boundary, Figure, Label, Mark, Points, Segment, escape
 from derive.notation import (
     SCALAR,
     Node,
@@ -27,6 +27,7 @@ PLANE = (2,)
 _BLUE, _RED, _GREEN, _ORANGE = range(4)
 # A relation that is linear at the origin, on each axis and at these is drawn as a line.
 _PROBES = ((-7, 3), (5, -11), (-13, -17))
+_LARGEST = 1e100
 
 
 class Line(NamedTuple):
@@ -39,6 +40,13 @@ class Line(NamedTuple):
     def score(self, point: Point) -> float:
         return self.w[0] * point[0] + self.w[1] * point[1] + self.b
 
+    def near(self, point: Point, along: float = 0, across: float = 0) -> Point:
+        """A place reached from the foot of the point's perpendicular."""
+        length = hypot(*self.w)
+        u, v = self.w[0] / length, self.w[1] / length
+        across -= self.score(point) / length
+        return point[0] + across * u - along * v, point[1] + across * v + along * u
+
 
 def picture(turns: Sequence[Turn]) -> Figure | None:
     """For the parts of one question; None unless one of them has a boundary in the plane."""
@@ -46,21 +54,42 @@ def picture(turns: Sequence[Turn]) -> Figure | None:
     if not drawn:
         return None
     # The part that went wrong has the most to show.
-    turn, right = max(drawn, key=lambda pair: bool(_learners_line(pair[0])))
+    turn, right = max(drawn, key=lambda pair: (bool(_learners_line(pair[0])), pair[1].sided))
     variant, theirs = turn.variant, _learners_line(turn)
-    marks: list[Mark] = []
+    is_relation = _line_of(variant.expected, variant) is not None
     if variant.kind == "find":
-        marks += _classes(variant, right)
-        name = "one right boundary"
+        marks, name = list(_classes(variant, right)), "one right boundary"
+    elif is_relation:
+        marks, name = list(_named_points(variant)), "right boundary"
     else:
-        marks += _named_points(variant)
-        name = "right boundary" if theirs else "boundary"
-    marks.append(Boundary(right.w, right.b, name, _GREEN, shade=right.sided and not theirs))
-    if theirs:
-        line, name = theirs
-        marks.append(Boundary(line.w, line.b, name, _ORANGE, dashed=True, shade=line.sided))
-    x_label, y_label = (f"${axis}$" for axis in _axes(variant))
-    return Figure(marks, x_label=x_label, y_label=y_label, equal=True)
+        marks, name = list(_named_points(variant)), "the question's boundary"
+    points = [point for mark in marks if isinstance(mark, Points) for point in mark.points]
+    (x, y), reach = _frame(points or [(0, 0)], right, theirs[0] if theirs else right)
+    lines = [(right, name, _GREEN, 1), *([(*theirs, _ORANGE, -1)] if theirs else [])]
+    for line, label, colour, end in lines:
+        marks.append(Boundary(line.w, line.b, label, colour))
+        if line.sided:
+            tail, head = (line.near((x, y), end * reach / 2, out) for out in (0, reach / 2))
+            marks.append(Segment(tail, head, colour=colour, arrow=True))
+    side = "where the inequality holds" if is_relation else "of positive scores"
+    caption = f"An arrow points to the side {side}." * any(line.sided for line, *_ in lines)
+    x_range, y_range = (x - 2 * reach, x + 2 * reach), (y - reach, y + reach)
+    return Figure(marks, caption, *_axes(variant), x_range, y_range, equal=True)
+
+
+def _frame(points: Sequence[Point], right: Line, theirs: Line) -> tuple[Point, float]:
+    """The centre and half the height of a view, twice as wide as high, of the points and lines."""
+
+    def around(held: Sequence[Point]) -> tuple[Point, float]:
+        xs, ys = zip(*held, strict=True)
+        reach = max((max(xs) - min(xs)) / 4, (max(ys) - min(ys)) / 2)
+        return ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2), 1.2 * reach + 1
+
+    held = [*points, right.near(around(points)[0])]
+    centre, reach = around(held)
+    # A wild answer is left out of view, rather than shrinking the question to a dot.
+    near = dist(theirs.near(centre), centre) < 6 * reach
+    return around([*held, theirs.near(centre)]) if near else (centre, reach)
 
 
 def _right_line(variant: Variant) -> Line | None:
@@ -132,7 +161,7 @@ def _placed(point: tuple[int, int], scope: Scope) -> dict[str, Node]:
 def _axes(variant: Variant) -> tuple[str, str]:
     names = list(variant.scope.symbols) if _line_of(variant.expected, variant) else ["x"]
     across, up = (to_latex(Name(name), Scope.of({})) for name in (names[0], names[-1]))
-    return (across, up) if names[1:] else (f"{across}_1", f"{up}_2")
+    return (f"${across}$", f"${up}$") if names[1:] else (f"${across}_1$", f"${up}_2$")
 
 
 def _named_points(variant: Variant) -> Iterator[Mark]:
@@ -177,4 +206,4 @@ def _real(node: Node, scope: Scope) -> float | None:
         value = approximate(node, scope)
     except InputError:
         return None
-    return value if isfinite(value) else None
+    return value if abs(value) < _LARGEST else None

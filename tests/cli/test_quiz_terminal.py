@@ -84,4 +84,4 @@ def test_verdicts_are_coloured(terminal):
     quiz = terminal("--only", "worked-example.score")
     quiz.expect("What is the score")
     quiz.send("-9\r")
-    assert "\x1b[32mCorrect." in rest(quiz)
+    assert "\x1b[32m  Correct." in rest(quiz)

@@ -1,5 +1,6 @@
 """The shipped banks: sound, wide, and with keys that plain NumPy agrees with."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -201,9 +202,11 @@ def test_there_are_sixty_questions_and_half_are_drawn():
     assert all(question.name == question.id and question.tags for question in BANK.questions)
 
 
-def test_every_derivation_is_some_questions_solution():
+def test_every_derivation_has_a_question_that_leads_to_it():
     solutions = {getattr(part.spec.solution, "derivation", None) for part in BANK.parts}
-    assert solutions >= set(NAMES)
+    explanations = " ".join(text for part in BANK.parts for text in part.explanations)
+    pointed_to = set(re.findall(r"`derive show ([\w-]+)`", explanations))
+    assert solutions - {None} | pointed_to == set(NAMES)
 
 
 @pytest.mark.parametrize("question", BANK.questions, ids=lambda question: question.id)
@@ -231,7 +234,7 @@ def test_a_question_teaches(question):
         ("boundary.line", "0*x1 + x2 - 1 = 0", "correct"),
         ("boundary.region", "x_2 > 1", "correct"),
         ("boundary.region", "x2 >= 1", "incorrect"),
-        ("xor.network", "u = (1, -1), a = -1, v = (1, -1), c = 1, w = (1, -1), b = 1", "correct"),
+        ("xor.network", "u = (1, -1), a = -1, v = (1, -1), c = 1, w = (-1, 1), b = -1", "correct"),
         ("xor.network", "u = (1, 1), a = 0, v = (1, 1), c = 0, w = (1, 1), b = 0", "incorrect"),
         ("hard-vs-soft.hard", "0", "correct"),
         ("hard-vs-soft.soft", "e^-z/(1 + e^-z)^2", "correct"),

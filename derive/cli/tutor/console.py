@@ -43,8 +43,9 @@ class Console:
 
     def tell(self, plain: str, style: int | None = None, indent: str = "") -> None:
         if plain:
-            text = wrap(plain, screen(), indent)
-            click.echo(screen().styled(text, style) if style else text)
+            now = screen()
+            text = wrap(plain, now, indent)
+            click.echo(f"\x1b[{style}m{text}\x1b[0m" if style and now.colour else text)
 
     def verbatim(self, plain: str) -> None:
         click.echo(screen().shown(plain))
@@ -55,8 +56,8 @@ class Console:
     def rule(self, title: str) -> None:
         now = screen()
         dash = "─" if now.unicode else "-"
-        line = now.shown(f"{dash * 2} {title} ").ljust(min(now.columns, 80), dash)
-        click.echo(f"\n{now.styled(line, BOLD)}")
+        self.gap()
+        self.tell(now.shown(f"{dash * 2} {title} ").ljust(min(now.columns, 80), dash), BOLD)
 
     def read(
         self,

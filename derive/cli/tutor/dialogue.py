@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from derive.bank import Variant
+from derive.bank import BankError, Variant
 from derive.cli.tutor import feedback
 from derive.cli.tutor.commands import COMMANDS, command_in, help_page, menu, offered
 from derive.cli.tutor.console import FAINT, GREEN, YELLOW, Console, Preview
@@ -61,14 +61,17 @@ class Dialogue:
             )
             command = command_in(line)
             # A bank may ask for the word "solution".
-            if command is not None and not (variant.kind == "term" and variant.mark(line)):
-                self._obey(command, turn)
-            elif not line:
-                self.console.tell(f"Type an answer, or one of {menu(self.exam)}", YELLOW, INDENT)
-            elif self.exam:
-                self._take_down(line, turn)
-            else:
-                self._mark(line, turn)
+            try:
+                if command is not None and not (variant.kind == "term" and variant.mark(line)):
+                    self._obey(command, turn)
+                elif not line:
+                    self.console.tell(f"Type an answer, or {menu(self.exam)}", YELLOW, INDENT)
+                elif self.exam:
+                    self._take_down(line, turn)
+                else:
+                    self._mark(line, turn)
+            except BankError as fault:  # A solution is verified only when it is first needed.
+                self.console.tell(f"The bank has a fault. {fault}", YELLOW, INDENT)
 
     def _preview(self, variant: Variant, line: str) -> Preview:
         if (command := command_in(line.strip())) is not None:
@@ -129,6 +132,8 @@ class Dialogue:
             elif not mark:
                 feedback.key(console, variant)
                 feedback.working(console, variant, asked=False)
+            elif mark.followed:
+                feedback.key(console, variant)
 
     def _judgement(self) -> float:
         while True:

@@ -67,7 +67,7 @@ class Editor:
         @keys.add("enter")
         def accept(event: KeyPressEvent) -> None:
             self._buffer.append_to_history()
-            event.app.exit(self._buffer.text)
+            event.app.exit(result=self._buffer.text)
 
         @keys.add("c-c")
         @keys.add("<sigint>")

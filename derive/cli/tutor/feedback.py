@@ -72,7 +72,12 @@ def not_counted(console: Console, text: str, mark: Mark) -> None:
 def key(console: Console, variant: Variant) -> None:
     # A term's key lists every accepted spelling, and one is enough to learn.
     text = escape(variant.answer) if variant.kind == "term" else variant.key
-    console.say(text, f"{INDENT}Answer: ")
+    if variant.items or variant.kind == "order" or variant.several:
+        console.tell(variant.answer, indent=f"{INDENT}Answer: ")
+        for paragraph in text.split("\n\n"):
+            console.say(paragraph, INDENT * (1 if variant.items else 2))
+    else:
+        console.say(text, f"{INDENT}Answer: ")
 
 
 def working(console: Console, variant: Variant, asked: bool) -> None:
