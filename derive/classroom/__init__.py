@@ -1,0 +1,1 @@
+"""Papers out, responses in, marks and item analysis."""

@@ -1,0 +1,167 @@
+"""A mark for every response, and which of them count."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from derive.classroom.exam import Exam
+from derive.classroom.responses import Response, Responses, listed
+from derive.classroom.workers import Outcome, Script, mark_scripts
+
+Repeats = Literal["review", "first", "last"]
+BLANK = Outcome("blank", 0.0, "No answer.")
+
+
+@dataclass(slots=True)
+class Marked:
+    response: Response
+    points: float
+    outcome: Outcome = BLANK
+    # Whether the score is a person's.
+    decided: bool = False
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.outcome.score is None and self.outcome.status != "repeated"
+
+    def give_way(self, other: "Marked") -> None:
+        message = f"This repeats line {other.response.line}, which is the one that counts."
+        self.outcome = Outcome("repeated", None, message)
+
+
+@dataclass
+class Marks:
+    exam: Exam
+    rows: list[Marked]
+    notes: list[str]
+
+    @cached_property
+    def attempts(self) -> dict[str, dict[str, list[Marked]]]:
+        """By student, then by question. Nearly every list has just one."""
+        found: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
+        for row in self.rows:
+            found[row.response.student].setdefault(row.response.question, []).append(row)
+        return dict(found)
+
+    @cached_property
+    def asked(self) -> list[str]:
+        """The parts that the table has, in the bank's order."""
+        present = {row.response.question for row in self.rows}
+        return [name for name in self.exam.parts if name in present]
+
+    def counted(self, student: str, question: str) -> Marked | None:
+        rows = self.attempts[student].get(question, ())
+        return next((row for row in rows if row.outcome.status != "repeated"), None)
+
+    def waiting(self, student: str) -> int:
+        return sum(row.awaits_review for rows in self.attempts[student].values() for row in rows)
+
+    @cached_property
+    def maximum(self) -> float:
+        return sum(self.exam.parts[name].points for name in self.asked)
+
+    @cached_property
+    def scores(self) -> dict[str, list[float | None]]:
+        """Each student's score on each part that is `asked`, once the decisions are in."""
+        return {who: [self._score(who, name) for name in self.asked] for who in self.attempts}
+
+    def _score(self, student: str, question: str) -> float | None:
+        """None awaits review. So does a missing row, while the student has one that is unplaced."""
+        if row := self.counted(student, question):
+            return row.outcome.score
+        return None if self.attempts[student].keys() - self.exam.parts.keys() else 0.0
+
+
+def _rivals(rows: list[Marked], repeats: Repeats) -> list[Marked]:
+    """Of one student's rows for one question, those in the running. The rest give way."""
+    answered = [row for row in rows if row.response.answer or row.response.problem] or rows
+    if repeats != "review":
+        answered = [answered[0 if repeats == "first" else -1]]
+    distinct: dict[object, Marked] = {}
+    for row in answered:
+        distinct.setdefault((row.response.answer, row.response.variant), row)
+    for row in rows:
+        counted = distinct.get((row.response.answer, row.response.variant), answered[0])
+        if counted is not row:
+            row.give_way(counted)
+    return list(distinct.values())
+
+
+def _scripts(exam: Exam, rivals: dict[str, list[Marked]]) -> Iterator[tuple[Script, list[Marked]]]:
+    """A student's answers, with the parts of a question together so that they follow through."""
+    together: dict[tuple[str, int, int], list[Marked]] = defaultdict(list)
+    for name, rows in rivals.items():
+        for turn, row in enumerate(rows):
+            if row.response.problem:
+                row.outcome = Outcome("invalid", None, row.response.problem)
+            if row.response.answer and name in exam.parts:
+                question = exam.parts[name].question
+                variant = any(part.varies for part in question.parts) and row.response.variant
+                together[question.name, variant or 0, turn].append(row)
+    for (_, variant, _), rows in together.items():
+        rows.sort(key=lambda row: exam.places[row.response.question])
+        # Later parts must learn that an earlier one was answered, even if it is now unreadable.
+        typed = (row.response for row in rows)
+        answers = tuple((one.question, "?" if one.problem else one.answer) for one in typed)
+        if not all(row.response.problem for row in rows):
+            yield Script(variant, answers), rows
+
+
+def _hold_for_review(rivals: Sequence[Marked]) -> None:
+    lines = listed(row.response.line for row in rivals)
+    for row in rivals:
+        alone = row.outcome
+        message = (
+            f"Repeated, with different answers (line {lines}). Decide one, or use --repeats first "
+            f"or --repeats last. Alone, this one is {alone.status}. {alone.message}"
+        )
+        row.outcome = Outcome("undecided", None, message.strip(), alone.read_as, alone.key)
+
+
+def _gaps(marks: Marks) -> Iterator[str]:
+    if unasked := sorted(marks.exam.parts.keys() - marks.asked, key=marks.exam.places.__getitem__):
+        yield f"Not in the table, and so not in the total: {listed(unasked)}."
+    missing = [
+        f"{student} ({name})"
+        for student, attempts in marks.attempts.items()
+        for name in marks.asked
+        if name not in attempts
+    ]
+    if missing:
+        yield f"No row, and so no points, for: {listed(missing)}."
+    repeated = [row.response for row in marks.rows if row.outcome.status == "repeated"]
+    if repeated:
+        names = (f"{one.student} ({one.question}, line {one.line})" for one in repeated)
+        yield f"Repeated, and counted once: {listed(names)}."
+
+
+def mark_class(
+    exam: Exam,
+    responses: Responses,
+    repeats: Repeats = "review",
+    workers: int = 1,
+    advance: Callable[[float], object] = lambda share: None,
+) -> Marks:
+    points = {name: part.points for name, part in exam.parts.items()}
+    marked = [Marked(one, points.get(one.question, 0)) for one in responses.items]
+    marks = Marks(exam, marked, list(responses.notes))
+    scripts: list[tuple[Script, list[Marked]]] = []
+    contests: list[list[Marked]] = []
+    for attempts in marks.attempts.values():
+        rivals = {
+            name: _rivals(rows, repeats) if len(rows) > 1 and name in points else rows
+            for name, rows in attempts.items()
+        }
+        scripts += _scripts(exam, rivals)
+        contests += [rows for name, rows in rivals.items() if len(rows) > 1 and name in points]
+    outcomes = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
+    for script, rows in scripts:
+        for row, outcome in zip(rows, outcomes[script], strict=True):
+            if not row.response.problem:
+                row.outcome = outcome
+    for rows in contests:
+        _hold_for_review(rows)
+    marks.notes += _gaps(marks)
+    return marks
