@@ -1,15 +1,20 @@
-"""The exact sign of a constant, zero included, where it is built from roots.
+"""Real algebraic numbers: isolating them, and the exact sign of a constant built from them.
 
 A non-zero algebraic number U/L, where U and L are algebraic integers of degree at most d with
 conjugates no larger than u and l, is at least 1/(u^(d-1) l) in size (Burnikel, Funke, Mehlhorn,
 Schirra and Schmitt). A ball smaller than that proves a zero.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from math import lcm
+from typing import Any
 
-from flint import arb, fmpz
+from flint import arb, fmpq, fmpq_poly, fmpz
 
-from derive.checking.balls import BITS, Balls, precision
+from derive.checking import terms as t
+from derive.checking.balls import BITS, Balls, precision, real_roots
+from derive.checking.ring import Poly
 from derive.checking.terms import PI, ZERO, Budget, Term, Unsure
 
 _MAX_BITS = 16_000
@@ -82,3 +87,43 @@ def _zero_within(term: Term) -> int | None:
         return _Bound().bits(term)
     except Unsure:
         return None
+
+
+@dataclass(frozen=True)
+class Root:
+    low: Any
+    high: Any
+    value: Term
+
+
+def exactly(ball: Any) -> Any:
+    """The rational that an exact ball is."""
+    mantissa, exponent = ball.man_exp()
+    if abs(exponent) > t.MAX_EXACT_BITS:
+        raise Unsure
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def _root_value(coefficients: tuple[int, ...], place: int) -> Term:
+    if len(coefficients) > 3:
+        return Term("algebraic", (), (coefficients, place))
+    c, b, a = coefficients
+    spread = t.sqrt(t.num(fmpq(b * b - 4 * a * c, 4 * a * a)))
+    return t.add(t.num(fmpq(-b, 2 * a)), spread if place else t.neg(spread))
+
+
+def isolated(poly: Poly, budget: Budget) -> Iterator[Root]:
+    """The real roots of a monic irreducible polynomial in one generator."""
+    rising = {int(sum(exponents)): c for exponents, c in poly.terms()}
+    degree = max(rising)
+    if degree == 1:
+        root = -rising.get(0, fmpq(0))
+        yield Root(root, root, t.num(root))
+        return
+    whole = fmpq_poly([rising.get(e, 0) for e in range(degree + 1)]).numer()
+    budget.spend(20 * degree * degree * (1 + whole.height_bits() // 100))
+    coefficients = tuple(map(int, whole.coeffs()))
+    with precision(2 * BITS):
+        bounds = [(ball.lower(), ball.upper()) for ball in real_roots(coefficients)]
+    for place, (low, high) in enumerate(bounds):
+        yield Root(exactly(low), exactly(high), _root_value(coefficients, place))

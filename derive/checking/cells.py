@@ -4,37 +4,19 @@ This is cylindrical algebraic decomposition with McCallum's projection: the root
 polynomials cut each axis into cells on which no sign changes, and one point stands for each cell.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
 from derive.checking import terms as t
-from derive.checking.algebraic import constant_sign
-from derive.checking.balls import BITS, precision, real_roots
+from derive.checking.algebraic import Root, constant_sign, isolated
 from derive.checking.ring import Generator, Poly, Ring
 from derive.checking.signs import Constraint
 from derive.checking.terms import ZERO, Term, Unsure
 
 Values = dict[int, Term]
 _MAX_DEGREE = 120
-
-
-@dataclass(frozen=True)
-class _Root:
-    low: Any
-    high: Any
-    value: Term
-
-
-def exactly(ball: Any) -> Any:
-    """The rational that an exact ball is."""
-    mantissa, exponent = ball.man_exp()
-    if abs(exponent) > t.MAX_EXACT_BITS:
-        raise Unsure
-    return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
 def simplest_between(low: Any, high: Any) -> Any:
@@ -51,14 +33,6 @@ def simplest_between(low: Any, high: Any) -> Any:
     for whole in reversed(wholes):
         value = whole + 1 / value
     return value
-
-
-def _root_value(coefficients: tuple[int, ...], place: int) -> Term:
-    if len(coefficients) > 3:
-        return Term("algebraic", (), (coefficients, place))
-    c, b, a = coefficients
-    spread = t.sqrt(t.num(fmpq(b * b - 4 * a * c, 4 * a * a)))
-    return t.add(t.num(fmpq(-b, 2 * a)), spread if place else t.neg(spread))
 
 
 class Cells:
@@ -140,7 +114,7 @@ class Cells:
             return t.sign_of(poly.leading_coefficient())
         return constant_sign(self.ring.term(poly, values), self.ring.budget)
 
-    def roots(self, level: int, values: Values) -> list[tuple[_Root, Poly]]:
+    def roots(self, level: int, values: Values) -> list[tuple[Root, Poly]]:
         """Every root above the point, and perhaps some of its conjugates', with its polynomial."""
         generator, found = self.order[level], dict[str, Poly]()
         for cut in self.cuts[level].values():
@@ -153,26 +127,13 @@ class Cells:
             if poly.total_degree() > _MAX_DEGREE:
                 raise Unsure
             found |= {str(factor): factor for factor, _ in self.ring.factors(poly)[1]}
-        roots = [(root, poly) for poly in found.values() for root in self.isolated(poly)]
+        roots = [
+            (root, poly) for poly in found.values() for root in isolated(poly, self.ring.budget)
+        ]
         roots.sort(key=lambda pair: pair[0].low)
         if any(a.high >= b.low for (a, _), (b, _) in pairwise(roots)):
             raise Unsure
         return roots
-
-    def isolated(self, poly: Poly) -> Iterator[_Root]:
-        rising = {int(sum(exponents)): c for exponents, c in poly.terms()}
-        degree = max(rising)
-        if degree == 1:
-            root = -rising.get(0, fmpq(0))
-            yield _Root(root, root, t.num(root))
-            return
-        whole = fmpq_poly([rising.get(e, 0) for e in range(degree + 1)]).numer()
-        self.ring.budget.spend(20 * degree * degree * (1 + whole.height_bits() // 100))
-        coefficients = tuple(map(int, whole.coeffs()))
-        with precision(2 * BITS):
-            bounds = [(ball.lower(), ball.upper()) for ball in real_roots(coefficients)]
-        for place, (low, high) in enumerate(bounds):
-            yield _Root(exactly(low), exactly(high), _root_value(coefficients, place))
 
     def point(self, values: Values, level: int = 0, pinned: bool = True) -> Values | None:
         """`pinned`: the coordinates so far are the only ones in their cells."""

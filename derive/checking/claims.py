@@ -52,7 +52,7 @@ class Claim:
 
     def goal(self, lowering: Lowering, test: Term) -> Goal:
         assumed = [lowering.statement(assumption) for assumption in self.assumptions]
-        return Goal(lowering.variables, lowering.domains() + assumed, test)
+        return Goal(lowering.variables, lowering.domains() + assumed, test, jumps=lowering.jumps)
 
     def same_values(self, lowering: Lowering) -> Goal:
         keys = lowering.remembered(self.key, self.memory)

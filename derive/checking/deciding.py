@@ -107,6 +107,7 @@ class _Search:
         # Whether the doubts cover every place where the goal could fail.
         self.mapped = False
         self.agreeing: list[Point] = []
+        self.holes: list[Point] = []
         self.unsure = 0
 
     def visit(self, point: Point, exact: bool = False) -> Result:
@@ -115,6 +116,8 @@ class _Search:
             raise _Refuted(point, result)
         if result in (Result.HOLDS, Result.CLOSE):
             self.agreeing.append(point)
+        elif result is Result.UNDEFINED:
+            self.holes.append(point)
         self.unsure += result is Result.UNSURE
         return result
 
@@ -125,8 +128,6 @@ class _Search:
 
     def run(self, proof: Budget) -> bool:
         """Whether the goal held, as far as could be seen, on enough points of every piece."""
-        from derive.checking.breakpoints import along, edges  # NumPy is slow to import.
-
         goal = self.goal
         outside = [
             p
@@ -137,20 +138,25 @@ class _Search:
             for point in self.moved_inside(outside, proof):
                 self.visit(point)
         moving = [name for name, domain in goal.variables.items() if len(choices(domain).wide) > 12]
+        from derive.checking.breakpoints import along, edges  # NumPy is slow to import.
+
         if moving and edges(goal):
             bases = [*(d.point for d in self.doubts if d.point), *self.agreeing[:1], probe(goal, 1)]
             for base in bases[-1 if len(goal.variables) == 1 else -3 :]:
                 for name in moving[:4]:
                     for point in along(goal, base, name, self.budget):
                         self.visit(point)
-        pieces = any(term.op in ("if", "floor") for term in t.subterms(*goal.terms))
-        if pieces and len(moving) > 1 and not (self.mapped and all(map(self.reached, self.doubts))):
+        # A search along one line finds every piece but a single point at which a value jumps.
+        pieces = len(moving) > 1 and any(x.op in ("if", "floor") for x in t.subterms(*goal.terms))
+        hidden = [doubt for doubt in self.doubts if pieces or (goal.jumps and doubt.thin)]
+        if ((pieces or goal.jumps) and not self.mapped) or not all(map(self.reached, hidden)):
             return False
         enough = _FEWEST_AGREEING if moving else 1
         return len(self.agreeing) >= max(enough, 2 * self.unsure if moving else 1000 * self.unsure)
 
     def reached(self, doubt: Doubt) -> bool:
-        return any(truth_at(doubt.region, point, self.budget) for point in self.agreeing)
+        seen = self.holes + self.agreeing
+        return any(truth_at(doubt.region, point, self.budget) for point in seen)
 
     def moved_inside(self, points: list[Point], proof: Budget) -> Iterator[Point]:
         """Points that meet the assumptions, found by solving for one variable at a time."""

@@ -17,6 +17,8 @@ class Goal:
     answers: list[Term] = field(default_factory=list)
     # For a continuous key, every isolated hole in the answer is removable.
     continuous: bool = True
+    # Whether either side can jump, so that one point may differ from all around it.
+    jumps: bool = False
     # Two statements' truths, for reporting. Sampling cannot show such a goal.
     statements: tuple[Term, ...] = ()
 

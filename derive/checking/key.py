@@ -21,7 +21,16 @@ from derive.checking.terms import Exhausted, Unsure
 from derive.checking.tidying import tidy
 from derive.checking.verdict import Verdict
 from derive.errors import InputError
-from derive.notation import SET, STATEMENT, NotationError, Scope, Shape, shape_of, to_unicode
+from derive.notation import (
+    SET,
+    STATEMENT,
+    NotationError,
+    Scope,
+    Shape,
+    shape_of,
+    to_plain,
+    to_unicode,
+)
 from derive.notation.errors import excerpt
 from derive.notation.reading import parse_shaped
 from derive.notation.scope import is_array
@@ -139,7 +148,7 @@ class Key:
     def _euler_or_exponent(self, given: str, verdict: Verdict) -> Verdict:
         """`2e-1` is 0.2, unless the other reading is the very answer wanted."""
         other = self.mark(_SCIENTIFIC.sub("*e", given))
-        if other.status != "correct":
+        if other.status != "correct" or not re.search(r"\be(xp)?\b", to_plain(self.node)):
             return verdict
         words = (
             f"This can be read as {verdict.read_as}, with a power of ten, or as {other.read_as}. "

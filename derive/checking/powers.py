@@ -52,7 +52,7 @@ class Powers(Canonical, ABC):
     def whole_power(self, poly: Poly, exponent: int) -> Quotient:
         """Huge powers stay unexpanded, as powers of a generator that stands for the base."""
         ring, sign = self.ring, 1
-        if len(poly) > 1 and ring.expansion_cost(poly, abs(exponent)) >= _EXPANDED_UP_TO // 10:
+        if ring.expansion_cost(poly, abs(exponent)) >= _EXPANDED_UP_TO // min(10, len(poly) ** 4):
             sign = -1 if poly.leading_coefficient() < 0 else 1
             poly = self.generator("whole", (poly * sign, ring.one)).poly
         return ring.power((poly * sign, ring.one), exponent)
@@ -125,6 +125,16 @@ class Powers(Canonical, ABC):
         self.need(argument, POSITIVE)
         return self.log_size(argument)
 
+    def logarithm(self, factor: Poly) -> Quotient:
+        """Conjugate surds share a generator: log(2 - √3) is -log(2 + √3)."""
+        ring = self.ring
+        for other in list(ring.by_index.values()) if ring.related else []:
+            if other.kind == "log" and other.argument and not factor.is_constant():
+                both = ring.reduced(ring.times(factor, other.argument[0]))
+                if both and both.is_constant():
+                    return ring.sum(self.log_size((both, ring.one)), (-other.poly, ring.one))
+        return self.generator("log", (factor, ring.one)).poly, ring.one
+
     def log_size(self, argument: Quotient) -> Quotient:
         """log|argument|, which is the sum over its factors whatever their signs."""
         ring = self.ring
@@ -139,6 +149,6 @@ class Powers(Canonical, ABC):
                     self.log_size(root.argument), ring.constant(fmpq(1, root.degree))
                 )
             else:
-                piece = self.generator("log", base).poly, ring.one
+                piece = self.logarithm(factor)
             result = ring.sum(result, (piece[0] * count, piece[1]))
         return result

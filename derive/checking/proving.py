@@ -23,6 +23,7 @@ class Doubt:
 
     region: Term
     point: Point | None
+    thin: bool = False
 
 
 def doubts(goal: Goal, budget: Budget) -> Iterator[Doubt]:
@@ -110,8 +111,9 @@ def _doubt(case: Case, goal: Goal, before_test: list[str]) -> Doubt | None:
     finally:
         whole.spend(share - ring.budget.left)
         ring.budget = whole
-    facts = (fact for key, fact in case.facts.items() if key in before_test or not before_test)
-    return Doubt(t.every(t.has_sign(ring.term(poly), signs) for poly, signs in facts), point)
+    facts = [fact for key, fact in case.facts.items() if key in before_test or not before_test]
+    region = t.every(t.has_sign(ring.term(poly), signs) for poly, signs in facts)
+    return Doubt(region, point, thin=any(signs == t.ZERO for _, signs in facts))
 
 
 def exactly_at(point: Point, budget: Budget, ask: Callable[[Case], T]) -> T:

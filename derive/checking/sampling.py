@@ -8,8 +8,9 @@ from zlib import crc32
 from flint import arb, fmpq
 
 from derive.checking import terms as t
+from derive.checking.algebraic import exactly
 from derive.checking.balls import BITS, Balls, precision
-from derive.checking.cells import exactly, simplest_between
+from derive.checking.cells import simplest_between
 from derive.checking.goal import Goal
 from derive.checking.lowering import Lowering
 from derive.checking.terms import Budget, Point, Term

@@ -3,11 +3,13 @@
 from abc import ABC
 from dataclasses import dataclass
 from functools import reduce
+from math import lcm
 
 from derive.checking import terms as t
 from derive.checking.algebraic import constant_sign
 from derive.checking.angles import Angles
 from derive.checking.counting import Counting
+from derive.checking.locating import located
 from derive.checking.ring import Generator, Poly, Quotient
 from derive.checking.terms import ANY, NEGATIVE, POSITIVE, ZERO, Unsure, mirrored
 
@@ -160,6 +162,10 @@ class Signs(Angles, Counting, ABC):
                 return None
             top, bottom = self.log_size((a, b)) if first != second else ring.constant(1)
             return top if first == POSITIVE else -top, bottom
+        if kinds == {"exp"} or kinds <= {"cos", "sin"}:
+            return located(self, poly, varying)
+        if "root" in kinds and (bare := self.without_roots(poly, varying)) is not None:
+            return bare, ring.one
         wrappers = [g for g in varying if g.kind == ("log" if "log" in kinds else "atan")]
         if not wrappers:
             return None
@@ -180,6 +186,21 @@ class Signs(Angles, Counting, ABC):
         else:
             return None
         return ring.product(gap, (scale, ring.one))
+
+    def without_roots(self, poly: Poly, varying: list[Generator]) -> Poly | None:
+        """For a and b never negative, a - b has the sign of a² - b²."""
+        ring = self.ring
+        roots = [g for g in varying if g.kind == "root"]
+        degree = lcm(*(root.degree for root in roots))
+        sides = {POSITIVE: ring.zero, NEGATIVE: ring.zero}
+        for monomial, coefficient in ring.grouped(poly, roots):
+            signs = self.evident_signs(coefficient) & t.NONZERO
+            if signs not in sides or degree > 6:
+                return None
+            sides[signs] += monomial * coefficient
+        a, b = ring.raised(sides[POSITIVE], degree), ring.raised(-sides[NEGATIVE], degree)
+        bare = ring.reduced(a - b)
+        return bare if not set(roots) <= set(ring.generators(bare)) else None
 
     def beyond_angle(self, slope: Quotient, angle: Quotient) -> Quotient:
         """A value with the sign of atan(slope) - angle."""

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from derive.checking import terms as t
+from derive.checking.algebraic import exactly
 from derive.checking.balls import BITS, Balls, precision
 from derive.checking.cases import Case
-from derive.checking.cells import Values, exactly, point_where, simplest_between
+from derive.checking.cells import Values, point_where, simplest_between
 from derive.checking.linear import contradictory
 from derive.checking.ring import Generator, Poly, Ring
 from derive.checking.signs import Constraint

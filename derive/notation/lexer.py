@@ -65,7 +65,7 @@ _TOKEN = re.compile(
     r"|(?P<end>\\end\{[a-zA-Z]+\})"
     r"|(?P<reals>\\mathbb\s*\{?R\}?)"
     rf"|(?P<superscript>[{''.join(SUPERSCRIPTS)}]+)"
-    r"|(?P<sign>\\[A-Za-z]+|\\[\\{}]|=/=|\+/-|-/\+|[<>!=]=|=[<>]|<>|->|\*\*|&&|(?s:.))",
+    r"|(?P<sign>\\[A-Za-z]+|\\[\\{}]|=/=|\+/-|-/\+|[<>!=]=|=[<>]|<>|->|\*\*|&&|\.\.|(?s:.))",
     re.ASCII,
 )
 # The commonest signs begin no longer one, so they need no pattern.
@@ -75,10 +75,12 @@ _SUBSCRIPT = re.compile(
     rf"|\[(?P<square>\d+)\]|(?P<low>[{''.join(SUBSCRIPTS)}]+)",
     re.ASCII,
 )
+_UNION = re.compile(r"(?:U|u|union)\s*[(\[{]")
 _WHOLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _BINDER = re.compile(r"sum|prod|lim|subs|result|[Σ∑Π∏]", re.IGNORECASE)
 _MENDS = {
     "%": "Write a percentage as a number, as in 0.25, and a remainder as mod(n, 2).",
+    "..": "A number has one decimal point.",
     "=>": "For at least, type >=.",
     ":": "For a ratio, type a fraction such as 3/20.",
     "≈": "Type = for an equation, or the value alone.",
@@ -217,6 +219,8 @@ class Lexer:
         word, scope, text = match[0], self.scope, self.text
         if word in scope.symbols and text[match.end() : match.end() + 1] in " +-*/^),":
             return self.emit("name", match.end(), word)
+        if word not in scope.symbols and _UNION.match(text, self.position) and self.after_list():
+            return self.emit("∪", match.end())
         if word not in scope.symbols and (library := _LIBRARY.match(text, self.position)):
             self.position = library.end()
             return None
@@ -235,6 +239,10 @@ class Lexer:
         for piece in pieces or [word]:
             self.piece(piece, self.position + len(piece))
         return None
+
+    def after_list(self) -> bool:
+        kinds = [token.kind for token in self.tokens]
+        return "," in kinds and kinds[-1] in (")", "]", "}", "\\}")
 
     def is_product(self, word: str) -> bool:
         """Whether a keyword is rather symbols side by side, as `in` may be with i and n."""
@@ -263,7 +271,8 @@ class Lexer:
 
     def piece(self, word: str, end: int) -> None:
         known = words.meaning(word, self.scope, self.text, end)
-        subscripted = self.subscripted(word, end)
+        is_numerator = bool(self.tokens) and self.tokens[-1].kind == "frac"
+        subscripted = None if is_numerator else self.subscripted(word, end)
         if subscripted and (
             subscripted[0] in self.scope.symbols or not known or known[0] == "name"
         ):

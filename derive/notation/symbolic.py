@@ -86,7 +86,7 @@ def _power(base: Any, exponent: Any, node: Node) -> Any:
     if exponent.is_Rational:
         coefficient = base.as_coeff_Mul()[0]
         bits = max(abs(coefficient.p), coefficient.q).bit_length() if coefficient.is_Rational else 1
-        if abs(exponent) * max(bits - 1, base.is_number) > _MAX_BITS:
+        if abs(exponent) * max(bits - 1, int(base.is_number)) > _MAX_BITS:
             raise NotationError("This power is too large to work with.", node.span)
         if exponent.q % 2 and exponent.q > 1 and base.is_negative:
             return (-1) ** exponent.p * (-base) ** exponent
