@@ -1,5 +1,6 @@
 """Print the table of every command and Python entry point, at a usual size and at ten times it."""
 
+import compileall
 import sys
 import tempfile
 from importlib import import_module
@@ -25,6 +26,8 @@ def row(job: Job) -> list[str]:
 
 
 def main() -> None:
+    # An installed wheel has its bytecode, as the peers have.
+    compileall.compile_dir(Path(__file__).parent.parent / "derive", quiet=1)
     modules = sorted(Path(__file__).parent.glob("*_jobs.py"))
     groups = sys.argv[1:] or [path.stem.removesuffix("_jobs") for path in modules]
     print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")

@@ -151,10 +151,17 @@ class Canonical(ABC):
             for factor, exponent in factors:
                 plain = factor
                 for g in ring.generators(factor):
-                    if g.kind == "whole" and g.argument and plain.degrees()[g.index] <= 32:
+                    if (
+                        g.kind == "whole"
+                        and not g.constant
+                        and g.argument
+                        and plain.degrees()[g.index] <= 32
+                    ):
                         plain = ring.substituted(plain, g, g.poly - g.argument[0], 1)
                 scale, pieces = ring.factors(ring.reduced(plain))
-                unit *= scale**exponent
+                if (change := t.exact_power(scale, fmpq(exponent))) is None:
+                    raise Unsure
+                unit *= change
                 opened += [(piece, count * exponent) for piece, count in pieces]
             factors = opened
         for cosine in ring.generators(poly) if "cos" in kinds else []:

@@ -1,5 +1,6 @@
 """The `derive` command. A subcommand's module is imported only when it runs."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -39,6 +40,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        # Imports make many objects and no garbage; collecting meanwhile costs tens of milliseconds.
+        gc.set_threshold(50_000)
         command: click.Command = import_module(f"derive.cli.{cmd_name}_command").command
         return command
 

@@ -152,7 +152,12 @@ class Grammar(Cursor, ABC):
         while True:
             kind = self.next.kind
             if kind == "/":
-                factors, marks = [self.quotient(self.joined(factors, marks, start), start)], [""]
+                # In `a/b * c/d` the second numerator is c, as on the page.
+                kept = int(len(factors) > 1 and isinstance(factors[0], Divide))
+                kept *= not is_array(self.shape(factors[0]))
+                begins = factors[1].span[0] if kept else start
+                top = self.joined(factors[kept:], marks[kept:], begins)
+                factors[kept:], marks = [self.quotient(top, begins)], marks[: kept + 1]
             elif kind in ("*", "·", "×"):
                 marks.append(self.take().kind)
                 factors.append(self.signed(self.power))
