@@ -1,11 +1,14 @@
 """Trying a bank as its learners will meet it, to find every fault in one run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 from derive.bank.draws import MAX_TRIES
-from derive.bank.faults import BankError, Fault, Faults
+from derive.bank.faults import BankError, Fault, Faults, Text
+from derive.bank.filling import placeholders
 from derive.bank.loading import bank_files, note_shared_ids, read_bank
 from derive.bank.model import Bank, Part, Question
 from derive.bank.solutions import inspect_solution
@@ -17,6 +20,7 @@ from derive.notation import to_plain
 
 EVERY_DRAW_UP_TO = 2_000
 SAMPLE = 300
+CORNERS = 81
 # Shipped derivations are verified for all values already; a few draws show that they fit.
 DERIVATIONS_RUN = 3
 
@@ -57,6 +61,34 @@ class Checker:
         return Report(sorted(set(self._faults)), self._total, draws)
 
 
+def _placeholders(texts: Iterable[Text]) -> Iterator[Text]:
+    for text in texts:
+        with suppress(BankError):
+            yield from (placeholder.formula for placeholder in placeholders(text))
+
+
+def _deciding(part: Part) -> Iterator[Text]:
+    """The formulas on which a part's key, options and solution depend."""
+    spec = part.spec
+    yield from filter(None, (spec.answer, spec.start, *spec.such_that, *part.names.assume))
+    if isinstance(spec.solution, tuple):
+        yield from (line.formula for line in spec.solution)
+    if not spec.answer:
+        yield from _placeholders(part.prose)
+    if spec.find:
+        yield from (spec.id.reworded(name) for name in part.names.draws)
+
+
+def _readable(part: Part, formulas: Iterable[Text]) -> list[Text]:
+    """The others have had their faults noted."""
+    readable = []
+    for text in dict.fromkeys(formulas):
+        with suppress(BankError):
+            part.names.formula(text)
+            readable.append(text)
+    return readable
+
+
 class _Trial:
     """One question on all its draws, or on a sample. A line is blamed once, for the first draw."""
 
@@ -67,8 +99,12 @@ class _Trial:
         self._on_any_draw = Faults()
         # The mistakes not yet seen to differ from the key, and the parts whose key has been usable.
         self._idle = {part: list(part.spec.mistakes) for part in question.parts}
-        self._errors: dict[int, BankError] = {}
+        self._errors: dict[MistakeSpec, BankError] = {}
         self._usable: set[Part] = set()
+        # A draw is passed over for whatever it gives the same values as an earlier draw did.
+        self._seen: set[object] = set()
+        self._shown = {part: _readable(part, _placeholders(part.prose)) for part in question.parts}
+        self._deciding = {part: _readable(part, _deciding(part)) for part in question.parts}
 
     def faults(self) -> list[Fault]:
         faults = self._on_any_draw
@@ -85,7 +121,8 @@ class _Trial:
         question, draws = self.question, self.question.draws
         whole = draws.total <= EVERY_DRAW_UP_TO
         met = 0
-        for picks in draws.every() if whole else draws.candidates(1):
+        sample = chain(islice(draws.corners(), CORNERS), draws.candidates(1))
+        for picks in draws.every() if whole else sample:
             if (values := question.admitted(picks)) is not None:
                 yield values
                 met += 1
@@ -119,27 +156,38 @@ class _Trial:
 
     def _try_variant(self, variant: Variant, faults: Faults) -> None:
         part = variant.part
-        variant.inspect(faults)
         for prose in part.prose if self.tried == 1 else ():
             with faults:
                 for message in markup_faults(variant.fill(prose)):
                     self._on_any_draw.note(prose, message)
-        variant.prepare()
-        self._usable.add(part)
-        self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
-        is_shipped = isinstance(part.spec.solution, DerivationSpec)
-        if part.spec.solution and not (is_shipped and self.tried > DERIVATIONS_RUN):
+        for shown in self._shown[part]:
+            with faults:
+                if self._is_new(part, shown, variant.inputs([shown])):
+                    variant.defined(shown, rf"\var{{{shown}}}")
+        if self._is_new(part, variant.inputs(self._deciding[part])):
+            variant.inspect(faults)
+            variant.prepare()
+            self._usable.add(part)
+            if isinstance(part.spec.solution, tuple):
+                inspect_solution(variant, faults)
+        if isinstance(part.spec.solution, DerivationSpec) and self.tried <= DERIVATIONS_RUN:
             inspect_solution(variant, faults)
+        self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
+
+    def _is_new(self, *case: object) -> bool:
+        count = len(self._seen)
+        self._seen.add(case)
+        return len(self._seen) > count
 
     def _is_slip(self, variant: Variant, mistake: MistakeSpec) -> bool:
         try:
             return variant.is_slip(mistake)
         except BankError as error:  # It may yet be defined on another draw.
-            self._errors.setdefault(id(mistake), error)
+            self._errors.setdefault(mistake, error)
             return False
 
     def _idle_error(self, part: Part, mistake: MistakeSpec) -> BankError:
-        return self._errors.get(id(mistake)) or mistake.answer.error(
+        return self._errors.get(mistake) or mistake.answer.error(
             f"the mistake {mistake.answer} always equals the key of {part.id}, so it is never"
             " matched. Correct it or remove it."
         )

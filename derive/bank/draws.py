@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 from itertools import accumulate, count, product
 from math import prod
@@ -111,7 +112,8 @@ def _range(bounds: re.Match[str]) -> Pool:
         raise InputError(f"{bounds[0]} needs a step. Write {bounds[0]} step 0.1.")
     if step <= 0 or last < first:
         raise InputError(f"{bounds[0]} holds no values. Write the smaller end first, and step up.")
-    return Pool((last - first) // step + 1, lambda index: decimal(first + index * step))
+    at = lru_cache(maxsize=256)(lambda index: decimal(first + index * step))
+    return Pool((last - first) // step + 1, at)
 
 
 def split_outside_brackets(text: str, separators: str) -> list[str]:
@@ -153,6 +155,12 @@ class Draws:
 
     def every(self) -> Iterator[Picks]:
         return product(*(range(size) for _, _, size in self._slots))
+
+    def corners(self) -> Iterator[Picks]:
+        """Each name at the start, middle or end of its pool, where zeros and ties tend to lie."""
+        for halves in product(range(3), repeat=len(self.names)):
+            half = dict(zip(self.names, halves, strict=True))
+            yield tuple((size - 1) * half[name] // 2 for name, _, size in self._slots)
 
     def values(self, picks: Sequence[int]) -> dict[str, Node]:
         remaining = iter(picks)

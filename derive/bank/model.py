@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -24,11 +25,19 @@ from derive.notation import SET, STATEMENT, Domain, Node, free_names, shape_of
 # How many draws in a row may leave a key undefined before the question is given up.
 MAX_REDRAWS = 200
 
+_RESULT = re.compile(r"result\( *([\w-]+) *\)")
+
 
 class Part:
     """Something that gets one answer. A question without `parts` has one."""
 
     def __init__(self, question: Question, spec: PartSpec, id: str, faults: Faults) -> None:
+        if not spec.solution and spec.answer and (name := _RESULT.fullmatch(spec.answer)):
+            named = spec.answer.reworded(name[1])
+            solution = DerivationSpec(
+                path=named.path, lineno=named.lineno, written={}, derivation=named
+            )
+            spec = replace(spec, solution=solution)
         self.question, self.spec, self.id = question, spec, id
         self.variant_class = kind_of(spec, faults)
         self.kind = self.variant_class.kind
@@ -100,7 +109,8 @@ class Part:
             from derive.perceptron import inputs_of
 
             with faults, spec.solution.derivation.blamed():
-                inputs_of(spec.solution.derivation)
+                if "solution" in (*spec.written, *self.question.spec.written):
+                    inputs_of(spec.solution.derivation)
             formulas = list(spec.solution.set.values())
         else:
             formulas = [line.formula for line in spec.solution or ()]

@@ -1,7 +1,6 @@
 """The names that a question or a part gives meaning to, and its formulas read with them."""
 
 import re
-from copy import copy
 from dataclasses import replace
 
 from derive.bank.draws import Draw, read_draw
@@ -9,7 +8,16 @@ from derive.bank.faults import BankError, Faults, Text
 from derive.bank.filling import placeholders, replace_placeholders
 from derive.bank.spec import LevelSpec, PartSpec
 from derive.errors import InputError
-from derive.notation import STATEMENT, Domain, Node, Scope, canonical_name, parse, shape_of
+from derive.notation import (
+    STATEMENT,
+    Domain,
+    Node,
+    Scope,
+    canonical_name,
+    free_names,
+    parse,
+    shape_of,
+)
 
 _COMPONENT = re.compile(r"(.+?)_?\d+")
 
@@ -20,6 +28,8 @@ class Names:
     def __init__(self) -> None:
         self.learner = Scope()
         self.author = Scope(author=True)
+        # The values that a `find` question asks for.
+        self.unknowns = Scope()
         self.assume: tuple[Text, ...] = ()
         self.draws: dict[str, Draw] = {}
         self.lets: dict[str, Text] = {}
@@ -30,12 +40,14 @@ class Names:
         # Earlier parts whose ids mean something else too, which no formula may therefore use.
         self._unusable: list[Text] = []
         self._formulas: dict[str, Node] = {}
+        self._uses: dict[str, list[str]] = {}
+        # Results on earlier draws.
+        self.memory: dict[tuple[object, ...], object] = {}
 
     def inner(self, spec: LevelSpec, faults: Faults) -> "Names":
         """These names, with the symbols and conventions of a level within."""
-        names = copy(self)
-        names.draws, names.lets, names._own = dict(self.draws), {}, dict(self._own)
-        names._broken, names._unusable, names._formulas = [*self._broken], [], {}
+        names = Names()
+        names.draws, names._own, names._broken = {**self.draws}, {**self._own}, [*self._broken]
         names.assume = self.assume if spec.assume is None else spec.assume
         sign = self.learner.sign_at_zero
         if spec.sign_at_zero:
@@ -67,6 +79,7 @@ class Names:
             with faults, text.blamed():
                 if text is spec.find.get(name):
                     self._declare(name, text)
+                    self.unknowns = self.unknowns.declare({name: text})
                 elif head != name:
                     self._refuse_hiding(head)
                     self.author = self.author.with_function(name, _bracketed(text))
@@ -123,6 +136,11 @@ class Names:
         if text not in self._formulas:
             self._formulas[text] = self.read(text)
         return self._formulas[text]
+
+    def used_by(self, text: Text) -> list[str]:
+        if text not in self._uses:
+            self._uses[text] = free_names(self.formula(text))
+        return self._uses[text]
 
     def read(self, text: Text) -> Node:
         for id in self._unusable:

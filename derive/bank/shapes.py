@@ -1,8 +1,10 @@
 """The shapes that a value in a bank may have. Each reads YAML and describes itself to editors."""
 
 import re
+from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
+from pathlib import Path
 from typing import Any, Protocol
 
 from derive.bank.faults import Faults, Placed, Text, nearest
@@ -18,7 +20,7 @@ class Shape(Protocol):
     def schema(self) -> Schema: ...
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Words:
     """One piece of text, even where YAML took it for a list or a mapping."""
 
@@ -56,7 +58,6 @@ def _is_lost_prose(value: Scalar) -> bool:
     return bool(re.match(r"#\d", rest) or (goes_on and not value.endswith(("?", ".", "!"))))
 
 
-@dataclass(frozen=True)
 class Flag:
     def read(self, value: Value, name: str, faults: Faults) -> bool:
         word = value.lower() if isinstance(value, Scalar) else ""
@@ -68,7 +69,7 @@ class Flag:
         return {"type": "boolean"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Many:
     """A list, or its only item."""
 
@@ -85,7 +86,7 @@ class Many:
         return {"anyOf": [{"type": "array", "items": self.item.schema()}, self.item.schema()]}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Table:
     """Names of the author's choosing, each with a value."""
 
@@ -114,14 +115,14 @@ def _refuse_split(pairs: Pairs) -> None:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Spec(Placed):
     """A mapping with fixed keys. A subclass's fields, made by `key`, are those keys."""
 
-    path: Any = field(repr=False)
+    path: Path
     lineno: int
     # Each key as it was written, for its line.
-    written: dict[str, Text] = field(repr=False)
+    written: dict[str, Text]
     # Some of it could not be read, so what depends on that is not worth a second fault.
     faulty: bool = False
 
@@ -137,15 +138,15 @@ REQUIRED = MISSING
 
 
 @cache
-def _keys(spec: type[Spec]) -> tuple[dict[str, Shape], list[str]]:
+def _keys(spec: Any) -> tuple[dict[str, Shape], list[str]]:
     keys = [entry for entry in fields(spec) if entry.metadata]
     required = [entry.name for entry in keys if entry.default is entry.default_factory is MISSING]
     return {entry.name: entry.metadata["shape"] for entry in keys}, required
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Record:
-    spec: type[Spec]
+    spec: Callable[..., Spec]
     # The key that plain text stands for, where the others are optional.
     shorthand: str = ""
 
@@ -164,7 +165,7 @@ class Record:
                 with faults:
                     written[word] = word
                     found[str(word)] = shapes[word].read(entry, word, faults)
-        for word in required:
+        for word in map(Text, required):
             if word not in found:
                 if word not in written:
                     faults.note(value, f"`{word}` is missing here. Add a line `{word}: ...`.")
@@ -195,9 +196,10 @@ class Record:
         return f"Check its indentation. The keys here are {', '.join(_keys(self.spec)[0])}."
 
     def schema(self) -> Schema:
+        spec: Any = self.spec
         properties = {
             entry.name: {"description": entry.metadata["about"], **entry.metadata["shape"].schema()}
-            for entry in fields(self.spec)
+            for entry in fields(spec)
             if entry.metadata
         }
         record = {

@@ -51,7 +51,7 @@ def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
                 raise InputError(f"this solution line is false: {to_unicode(line)}. Correct it.")
     reasons = [variant.fill(spec.reason) for spec in specs]
     # The lines of a `find` question are about the values to be found.
-    scope = variant.scope.declare(variant.spec.find)
+    scope = variant.scope.declare(variant.names.unknowns.symbols)
     try:
         with specs[0].line.blamed(unless=StepError):
             steps = list(zip(lines, reasons, strict=True))
@@ -71,8 +71,9 @@ def inspect_solution(variant: Variant, faults: Faults) -> None:
     """Each line follows, and the last is the key."""
     with faults:
         solution, specs = variant.solution(), variant.spec.solution
-        if solution and isinstance(specs, tuple) and _misses_key(variant, solution.answer):
-            raise _not_the_key(variant, specs[-1].line, solution.answer)
+        last = solution.answer if solution else None
+        if last and isinstance(specs, tuple) and _misses_key(variant, last):
+            raise _not_the_key(variant, specs[-1].line, last)
 
 
 def _misses_key(variant: Variant, line: Node) -> bool:

@@ -26,7 +26,7 @@ def _one_of(*words: str) -> Words:
     return Words(pattern="|".join(words), wanted=f"one of: {', '.join(words)}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class MistakeSpec(Spec):
     answer: Text = key(MATH, "The slip. Any spelling of the same value is caught.", REQUIRED)
     feedback: Text | None = key(PROSE, "What to tell a learner who makes it.")
@@ -38,14 +38,14 @@ class MistakeSpec(Spec):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ChoiceSpec(Spec):
     right: Text | None = key(PROSE, "A right choice. Several make it choose-all-that-apply.")
     wrong: Text | None = key(PROSE, "A wrong choice.")
     feedback: Text | None = key(PROSE, "What to tell a learner who picks it.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class LineSpec(Spec):
     line: Text = key(MATH, "Equal, or equivalent, to the line before.", REQUIRED)
     reason: Text | None = key(PROSE, "Why it follows.")
@@ -55,7 +55,7 @@ class LineSpec(Spec):
         return self.line.reworded(LINE_LEAD.sub("", self.line))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class DerivationSpec(Spec):
     derivation: Text = key(MATH, "A name that `derive show` lists.", REQUIRED)
     set: dict[Text, Text] = key(Table(MATH, "w: v"), "Values for the derivation's symbols.", {})
@@ -81,7 +81,7 @@ class _Accepted(Many):
         return super().read(value, name, faults)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class LevelSpec(Spec):
     """The keys that a bank, a question and a part may all have. The innermost wins."""
 
@@ -94,14 +94,14 @@ class LevelSpec(Spec):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class _Asking(Spec):
     id: Text = key(ID, "A name that stays the same: progress and variants follow it.", REQUIRED)
     prompt: Text | None = key(PROSE, r"Markdown with $LaTeX$. \var{...} puts in a value.")
     answer: Text | None = key(MATH, "The key. For `find`, one example.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class PartSpec(LevelSpec, _Asking):
     let: dict[Text, Text] = key(Table(MATH, "z: a + b"), "Your own values and functions.", {})
     points: Text | None = key(Words(pattern=AMOUNT, wanted="a number"), "Its worth; 1 by default.")
@@ -136,7 +136,7 @@ class PartSpec(LevelSpec, _Asking):
     explanation: Text | None = key(PROSE, "Shown once the question is over.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class QuestionSpec(PartSpec):
     tags: tuple[Text, ...] = key(Many(MATH), "Topics, for choosing questions and progress.", ())
     draw: dict[Text, Text] = key(
@@ -146,7 +146,7 @@ class QuestionSpec(PartSpec):
     parts: tuple[PartSpec, ...] = key(Many(Record(PartSpec)), "Questions on one draw.", ())
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class BankSpec(LevelSpec):
     format: Text | None = key(MATH, f"The version of the format: {FORMAT}.")
     id: Text | None = key(MATH, "Progress follows it. The file's name by default.")

@@ -10,8 +10,8 @@ questions:
   # Fresh numbers each time. \var{...} puts a value into the text.
   - id: score
     draw:
-      w: vector(2) of -4..4
-      x: one of (1, 2), (3, -1), (-2, 5)
+      w: vector(2) of -2..2
+      x: one of (1, 2), (3, -1)
       b: one of -3..-1, 1..3
     prompt: With $w = \var{w}$ and $b = \var{b}$, what is $w \cdot x + b$ at $x = \var{x}$?
     answer: dot(w, x) + b

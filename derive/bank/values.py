@@ -1,31 +1,53 @@
 """An author's formulas with one draw's values in them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import reduce
 from itertools import islice
+from typing import TypeVar, cast
 
 from derive.bank.faults import Text
 from derive.bank.names import Names
 from derive.checking import UndefinedError, holds, tidy, truth
 from derive.errors import InputError
 from derive.notation import Node, Scope, free_names, map_args, substitute, walk
-from derive.notation.errors import MAX_NODES
-from derive.notation.tree import At, Derivative, Limit
+from derive.notation.tree import At, Derivative, Index, Limit, Listing, Number
+
+MAX_LET_SIZE = 2_000
+MAX_REMEMBERED = 2_000
 
 Values = Mapping[str, Node]
+T = TypeVar("T")
+
+
+def _remembered(work: Callable[[Text, Values, Names], T]) -> Callable[[Text, Values, Names], T]:
+    """Most formulas use few of a draw's values, so many draws give them the same result."""
+
+    def recall(text: Text, values: Values, names: Names) -> T:
+        key = (work, text, *map(values.get, names.used_by(text)))
+        if (result := names.memory.get(key)) is None:
+            if len(names.memory) > MAX_REMEMBERED:
+                names.memory.clear()
+            with text.blamed():
+                result = names.memory[key] = work(text, values, names)
+        return cast(T, result)
+
+    return recall
 
 
 def with_lets(values: Values, names: Names) -> dict[str, Node]:
     """The values, and those of the `let`. One that is undefined matters only if it is used."""
     values = dict(values)
     for name, text in names.lets.items():
-        with text.blamed():
-            node = substitute(names.formula(text), values)
-            if any(islice(walk(node), MAX_NODES, None)):
-                raise InputError(f"{name} is too large once its names are filled in. Simplify it.")
-            if is_settled(node, names.learner):
-                node = shown(carried_out(node, names.learner), names.learner)
-        values[name] = node
+        values[name] = _let(text, values, names)
     return values
+
+
+@_remembered
+def _let(text: Text, values: Values, names: Names) -> Node:
+    node, scope = substitute(names.formula(text), values), names.learner
+    if any(islice(walk(node), MAX_LET_SIZE, None)):
+        raise InputError("this is too large once its names are filled in. Simplify it.")
+    return shown(carried_out(node, scope), scope) if is_settled(node, scope) else node
 
 
 def is_settled(node: Node, scope: Scope) -> bool:
@@ -33,9 +55,13 @@ def is_settled(node: Node, scope: Scope) -> bool:
     return all(map(scope.domain, free_names(node)))
 
 
+def has_calculus(node: Node) -> bool:
+    return any(isinstance(part, At | Derivative | Limit) for part in walk(node))
+
+
 def carried_out(node: Node, scope: Scope, *, bounded: bool = False) -> Node:
     """With derivatives, limits and `subs` done. If `bounded`, SymPy is not let near it."""
-    if not any(isinstance(part, At | Derivative | Limit) for part in walk(node)):
+    if not has_calculus(node):
         return node
     node = map_args(node, lambda child: carried_out(child, scope, bounded=bounded))
     if isinstance(node, At):
@@ -60,6 +86,16 @@ def carried_out(node: Node, scope: Scope, *, bounded: bool = False) -> Node:
     return resolve(node, scope)
 
 
+def picked_out(node: Node) -> Node:
+    """With the first component of (4, 2), which is what w1 becomes, written as 4."""
+    node = map_args(node, picked_out)
+    if isinstance(node, Index) and isinstance(node.args[0], Listing):
+        places = [index.value - 1 for index in node.args[1:] if isinstance(index, Number)]
+        if len(places) == len(node.args) - 1:
+            return reduce(lambda row, place: row.args[int(place)], places, cast(Node, node.args[0]))
+    return node
+
+
 def shown(node: Node, scope: Scope) -> Node:
     """Worked out, or as it stands if it is undefined."""
     try:
@@ -79,7 +115,7 @@ def is_true(statement: Node, scope: Scope, assume: tuple[Node, ...] = ()) -> boo
         return False
 
 
+@_remembered
 def meets(condition: Text, values: Values, names: Names) -> bool:
-    with condition.blamed():
-        node = carried_out(substitute(names.statement(condition), values), names.learner)
-        return bool(is_true(node, names.learner))
+    node = carried_out(substitute(names.formula(condition), values), names.learner)
+    return bool(is_true(node, names.learner))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from derive.bank.faults import Faults, Text
-from derive.bank.filling import fill, placeholders
+from derive.bank.filling import fill
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
-from derive.bank.values import Values, carried_out, is_settled, shown, with_lets
+from derive.bank.values import Values, carried_out, is_settled, picked_out, shown, with_lets
 from derive.checking import UndefinedError, Verdict, tidy
 from derive.checking.verdict import Status
 from derive.markup import math
@@ -99,10 +99,6 @@ class Variant(ABC):
         """Note the faults on this draw."""
         with faults:
             self.prepare()
-        for prose in self.part.prose:
-            for placeholder in placeholders(prose):
-                with faults, placeholder.formula.blamed():
-                    self.defined(placeholder.formula, rf"\var{{{placeholder.formula}}}")
 
     def is_slip(self, mistake: MistakeSpec) -> bool:
         """Whether a listed mistake differs from the key on this draw."""
@@ -123,7 +119,12 @@ class Variant(ABC):
 
     def as_written(self, node: Node) -> Node:
         """With the values and earlier keys in, and nothing worked out."""
-        return substitute(self.with_values(node), self._earlier_keys)
+        return picked_out(substitute(self.with_values(node), self._earlier_keys))
+
+    def inputs(self, formulas: Iterable[Text]) -> tuple[Node | None, ...]:
+        """All that these formulas take from the draw."""
+        used = (name for text in formulas for name in self.names.used_by(text))
+        return *map(self._bound.get, used), *self._earlier_keys.values()
 
     def defined(self, text: Text, what: str) -> Node:
         try:
@@ -276,7 +277,7 @@ class Variant(ABC):
         self, status: Status, message: str, share: float | Fraction = 0, **more: Any
     ) -> Mark:
         if status != "correct":
-            more["hint"] = more.get("hint") or message
+            more.setdefault("hint", message)
         score = self.points if status == "correct" else float(share * Fraction(self.points))
         return Mark(status, message=message, score=score, max=self.points, **more)
 

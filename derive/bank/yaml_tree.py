@@ -1,7 +1,9 @@
 """YAML as its author typed it: every scalar is text, and everything has a line."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import yaml
 
@@ -12,7 +14,9 @@ MAX_REPEATED_VALUES = 500_000
 MAX_SYNTAX_FAULTS = 30
 
 Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-Position = tuple[int, int]
+# PyYAML's stubs say that any event's marks may be missing. A parser's never are.
+Event: TypeAlias = Any
+Mark: TypeAlias = Any
 
 # An odd number of backslashes, then a LaTeX command that starts like one of YAML's escapes.
 _LOST_COMMAND = re.compile(
@@ -72,12 +76,12 @@ def _quote_culprit(reader: "_Reader", error: yaml.MarkedYAMLError, faults: Fault
     suspects = [mark.line for mark in (error.context_mark, error.problem_mark) if mark]
     for index in (*reader.open_brackets, *suspects):
         entry = _ENTRY.fullmatch(reader.lines[index]) if index < len(reader.lines) else None
-        if entry and entry[1].strip() and not _is_yaml(entry[0]):
+        if entry and entry[1].strip() and len(entry[0]) < 5_000 and not _is_yaml(entry[0]):
             value = entry[2]
             if value[0] == value[-1] and value[0] in "'\"":
                 value = value[1:-1].replace("''", "'")
             reader.lines[index] = entry[1] + quoted(value)
-            mend = reader.lines[index].strip()
+            mend = reader.lines[index].strip() if len(value) < 200 else quoted(f"{value[:20]}...")
             faults.note(
                 reader.place(index), f"YAML cannot read this value. Use single quotes: {mend}"
             )
@@ -87,8 +91,7 @@ def _quote_culprit(reader: "_Reader", error: yaml.MarkedYAMLError, faults: Fault
 
 def _is_yaml(line: str) -> bool:
     try:
-        for _ in zip(yaml.parse(line, Loader), range(10_000), strict=False):
-            pass
+        list(yaml.parse(line, Loader))
     except yaml.YAMLError:
         return False
     return True
@@ -115,7 +118,7 @@ class _Reader:
 
     def __init__(self, lines: list[str], path: Path) -> None:
         self.lines, self.path = lines, path
-        self.next_event = Loader("\n".join(lines)).get_event
+        self.next_event: Callable[[], Event] = Loader("\n".join(lines)).get_event
         self.faults = Faults()
         self.anchors: dict[str, Value] = {}
         self.open_brackets: list[int] = []
@@ -124,7 +127,7 @@ class _Reader:
     def place(self, index: int) -> Text:
         return Text.at(self.path, index + 1, "")
 
-    def between(self, start: yaml.Mark, end: yaml.Mark) -> str:
+    def between(self, start: Mark, end: Mark) -> str:
         lines = self.lines[start.line : end.line + 1]
         if start.line == end.line:
             return lines[0][start.column : end.column] if lines else ""
@@ -144,8 +147,8 @@ class _Reader:
             raise documents[1].error("a second bank starts here. Remove the --- above it.")
         return documents[0]
 
-    def value(self, event: yaml.Event, depth: int) -> Value:
-        before = self.values
+    def value(self, event: Event, depth: int) -> Value:
+        before, anchor = self.values, event.anchor
         self.values += 1
         value: Value
         if isinstance(event, yaml.ScalarEvent):
@@ -155,16 +158,16 @@ class _Reader:
             value.size = self.values - before
         else:
             return self.alias(event)
-        if event.anchor:
-            self.anchors[event.anchor] = value
+        if anchor:
+            self.anchors[anchor] = value
         return value
 
-    def text(self, words: str, start: yaml.Mark) -> Scalar:
+    def text(self, words: str, start: Mark) -> Scalar:
         text = Scalar(words)
         text.path, text.lineno = self.path, start.line + 1
         return text
 
-    def scalar(self, event: yaml.ScalarEvent) -> Scalar:
+    def scalar(self, event: Event) -> Scalar:
         start, end = event.start_mark, event.end_mark
         text = self.text(event.value.strip(), start)
         if event.style in ("|", ">"):
@@ -181,7 +184,7 @@ class _Reader:
             text.comment = self.lines[end.line][end.column + 1 :]
         return text
 
-    def alias(self, event: yaml.AliasEvent) -> Value:
+    def alias(self, event: Event) -> Value:
         if event.anchor not in self.anchors:
             text = self.text(f"*{event.anchor}", event.start_mark)
             self.faults.note(text, "YAML takes a leading * for an alias. Use single quotes.")
@@ -196,7 +199,7 @@ class _Reader:
             )
         return value
 
-    def collection(self, opening: yaml.CollectionStartEvent, depth: int) -> Items | Pairs:
+    def collection(self, opening: Event, depth: int) -> Items | Pairs:
         start = opening.start_mark
         if depth > MAX_DEPTH:
             raise self.place(start.line).error(
@@ -223,8 +226,8 @@ class _Reader:
         return made
 
     def rejoined(
-        self, child: Value, event: yaml.Event, earlier: list[Value], first: yaml.Event
-    ) -> tuple[Value, yaml.Event]:
+        self, child: Value, event: Event, earlier: list[Value], first: Event
+    ) -> tuple[Value, Event]:
         """In [(1, 2), (3, 4)] YAML splits at every comma: join up what brackets hold together."""
         head = earlier[-1] if earlier and isinstance(first, yaml.ScalarEvent) else None
         if isinstance(head, Scalar) and not first.style and head.count("(") > head.count(")"):

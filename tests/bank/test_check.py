@@ -44,6 +44,7 @@ FAULTS = [
     ("draw:\n  a: [1, 2]\nanswer: a", 5, "not a draw"),
     ("draw: {a: 1..4, b: 1..4}\nanswer: 1/(a - b)", 5, "undefined.*a = 1, b = 1"),
     ("draw: {a: 1..40, b: 1..40}\nanswer: 1/(a*b - 1369)", 5, "undefined.*a = 37, b = 37"),
+    ("draw: {a: 1..999, b: 1..999}\nanswer: 1/(a - b)", 5, "undefined.*a = 1, b = 1"),
     ("draw: {a: -2..2}\nsymbols: {x: real}\nanswer: x/a", 6, "a = 0"),
     ("draw: {a: 0..2}\nanswer: a\nhints: \\var{1/a}", 6, "undefined.*a = 0"),
     ("draw: {a: 1..4}\nwhere: a > 4\nanswer: a", 5, "no draw"),
@@ -105,7 +106,8 @@ def test_one_fault_hides_no_other_in_the_same_question(run, write):
         "draw: {a: 0..3}\nlet: {r: 1/a}\nwhere: a != 0\nanswer: r",
         "answer: 1 # a comment\nhints: Think.  # another",
         "choices:\n- right: $(0, 1)$\n- wrong: $[0, 1]$",
-        "draw: {b: 1..2}\nparts:\n- {id: a, answer: b}\n- {id: sign, answer: a}\n- {id: b, answer: sign(a)}",
+        "draw: {b: 1..2}\nparts:\n- {id: a, answer: b}\n- {id: sign, answer: a}\n"
+        "- {id: b, answer: sign(a)}",
         "symbols: {x: real}\ndraw:\n  f: one of sin(x), x^3\nanswer: diff(f, x)",
         "draw:\n  A: matrix(2, 2) of 0..2\nwhere: det(A) != 0\nanswer: inverse(A)",
         "draw:\n  u: vector(3) of 0..1\nanswer: cross(u, (1, 2, 3))",

@@ -38,7 +38,8 @@ SHAPES = {
     "nested": f"> [!FAQ]- {FIRST}\n> > [!SUCCESS]- Answer\n{quote(ANSWER, 2)}\n\n"
     f"> [!FAQ]- Question 2\n> {SECOND}\n>\n>> [!SUCCESS]- Answer\n>> {LINKED}",
     "labels": f"Q: {FIRST}\nA: {ANSWER}\n\nQ: {SECOND}\nA: {LINKED}",
-    "bold labels": f"**Q1:** {FIRST}\n\n**A:** {ANSWER}\n\n---\n**Q: {SECOND}**\n**Answer**: {LINKED}",
+    "bold labels": f"**Q1:** {FIRST}\n\n**A:** {ANSWER}\n\n---\n"
+    f"**Q: {SECOND}**\n**Answer**: {LINKED}",
     "paragraphs": f"{FIRST}\n\n{ANSWER}\n\n> [!info] Aside?\n> Skip.\n\n{SECOND}\n\n{LINKED}",
     "numbered": f"1. {FIRST}\n{ANSWER}\n\n2. {SECOND}\n\n{LINKED}",
     "headings": f"### {FIRST}\n{ANSWER}\n### {SECOND}\n{LINKED}",
@@ -64,10 +65,11 @@ def test_every_shape_gives_the_same_questions(imported, heading, shape):
 
 def test_plain_text_notes(imported):
     notes = (
-        "Neurons\n\nIs it smooth?\tNo\n\nActive Recall\n\nWhy a bias?\n\nTo shift.\n\nIt also helps."
-        "\n\nGiven this\n\n$$w = 1$$\n\nwhat is $2w$?\n\nTwo.\n\nRelated\n\n• sums"
+        "Neurons\n\nIs it smooth?\tNo\n\nActive Recall\n\nWhy a bias?\n\nTo shift.\n\n"
+        "It also helps.\n\nCompute, given\n\n$$w = 1$$\n\nwhat is $2w$?\n\nTwo.\n\n"
+        "Related\n\n• sums"
     )
-    assert imported(notes.replace("Given this", "Compute, given")) == [
+    assert imported(notes) == [
         ("Why a bias?", "To shift.\n\nIt also helps."),
         ("Compute, given\n\n$$w = 1$$\n\nwhat is $2w$?", "Two."),
     ]

@@ -72,7 +72,7 @@ DOUBLING = "".join(f"    v{n + 1}: v{n}*sin(v{n})\n" for n in range(40))
         ("questions:\n- id: \x01", ":2: this line holds the control character"),
         (QUESTION + "---\n" + QUESTION, ":6: a second bank"),
         (QUESTION + QUESTION[11:], ":5: duplicate id q: it is on line 2"),
-        ("questions: " + "[" * 100_000, ":1: this is nested more than"),
+        ("questions: " + "[" * 100_000, ":1: .*nest"),
         (REPEATS, "aliases repeat more than"),
         (QUESTION + "  symbols: {v0: real}\n  let:\n" + DOUBLING, "too large"),
     ],

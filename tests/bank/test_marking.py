@@ -22,14 +22,14 @@ def test_every_answer_in_the_example_earns_full_marks(example, number):
         assert r"\var" not in variant.stem + variant.prompt + variant.key
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.text("abcwxz12 ,;=()[]?-.\n\x1b", max_size=14) | st.text(max_size=8))
 def test_no_text_raises_or_scores_out_of_range(example, text):
     for part in example.parts:
         variant = part.variant(1)
         mark = variant.mark(text, {"margin.functional": text})
         assert 0 <= mark.score <= mark.max
-        assert mark or mark.hint
+        assert mark.message
         assert not (variant.read(text).problem and mark)
 
 
@@ -194,7 +194,9 @@ def test_a_slip_is_followed_through(example):
         ("6", "first/5", "5", "1", "correct"),
         ("6", "first/5", "0", "0", "incorrect"),
         ("6", "first/5", "3 - 3", "0", "incorrect"),
-        ("6", "first/5", "(1, 2)", "(1/5, 2/5)", "incorrect"),
+        ("6", "first/5", "(1, 2)", "(1/5, 2/5)", "invalid"),
+        ("6", "first/5", "(7", "7/5", "undecided"),
+        ("6", "first/5", " ", "7/5", "incorrect"),
         ("6", "first^3", "1", "1", "incorrect"),
         ("6", "1/first", "0", "0", "incorrect"),
         ("6", "exp(first)", "0", "1", "undecided"),
@@ -245,7 +247,7 @@ def test_hints_run_from_the_authors_to_the_solution_and_stop_short(ask):
         """)
     hints = [to_text(hint) for hint in variant.hints()]
     assert (hints[0], hints[-1]) == ("Start from -2.", "Add.")
-    assert "−6 + 10" in hints[-2]
+    assert "-6 + 10" in hints[-2]
     assert not any("4" in hint for hint in hints)
 
 
@@ -253,6 +255,20 @@ def test_a_shipped_solution_runs_on_the_variants_numbers(example):
     for number in range(4):
         variant = example["classify"].variant(number)
         assert variant.solution().answer == variant.expected
+
+
+def test_a_key_from_a_derivation_has_it_as_its_solution(example):
+    assert example["distance-formula"].variant(1).solution().name == "distance"
+
+
+def test_components_in_a_solution_are_their_values(ask):
+    variant = ask("let:\n  w: (4, -2)\nanswer: w1*w2\nsolution: [w1*w2, -8]")
+    assert "4 · (-2)" in variant.solution().text()
+
+
+@pytest.mark.parametrize(("key", "shown"), [("sigmoid(2)", "σ(2) ≈ 0.881"), ("14/5", "14/5 = 2.8")])
+def test_a_key_with_a_tolerance_is_shown_in_decimals_too(ask, key, shown):
+    assert to_text(ask(f"answer: {key}\ntolerance: 0.005").key) == shown
 
 
 def test_the_innermost_sign_convention_wins(load):

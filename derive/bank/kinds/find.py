@@ -11,6 +11,7 @@ from derive.bank.spec import PartSpec
 from derive.bank.values import carried_out, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
 from derive.checking import UndefinedError, tidy
+from derive.checking.answers import read_answer
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
@@ -18,6 +19,7 @@ from derive.notation import (
     Node,
     NotationError,
     Scope,
+    Shape,
     call,
     canonical_name,
     joined,
@@ -42,13 +44,16 @@ _TRAILING = " \t\n\r\xa0,;$"
 _JOINER = re.compile(r"(?:[\s,;$.]|\band\b|\\q?quad|\\[ ,;])*")
 
 
-def _assignments(text: str, unknowns: Scope, read: Callable[[str], Node]) -> dict[str, Node]:
+def _assignments(text: str, unknowns: Scope, read: Callable[[str, Shape], Node]) -> dict[str, Node]:
     """The values in `w = (1, 1), b = -1`, in any order, whole or by components."""
     names = list(unknowns.symbols)
     usage = f"Type {', '.join(f'{name} = ...' for name in names)}"
     targets = list(_TARGET.finditer(text))
     if not targets and len(names) == 1:
-        return {names[0]: read(text)}
+        text = f"{names[0]}={text}"
+        return _assignments(
+            text, unknowns, lambda value, shape: read(value[len(names[0]) + 1 :], shape)
+        )
     if not targets or not _JOINER.fullmatch(text, 0, targets[0].start()):
         raise NotationError(f"Say which value is which. {usage}")
     given: dict[Node, Node] = {}
@@ -59,7 +64,7 @@ def _assignments(text: str, unknowns: Scope, read: Callable[[str], Node]) -> dic
         if not isinstance(left, Name | Index) or left in given:
             raise NotationError(f"Give each value once. {usage}", target.span(1))
         # Padding keeps an error's span true to the whole text.
-        given[left] = read(" " * target.end() + value)
+        given[left] = read(" " * target.end() + value, shape_of(left, unknowns))
     values = {name: _gathered(Name(name), unknowns, given) for name in names}
     if missing := [name for name, value in values.items() if value is None]:
         raise NotationError(f"There is no value for {listed(missing)}. {usage}")
@@ -71,7 +76,7 @@ def _assignments(text: str, unknowns: Scope, read: Callable[[str], Node]) -> dic
 def _gathered(name: Name, unknowns: Scope, given: dict[Node, Node]) -> Node | None:
     """Take a value out of `given`."""
 
-    def components(shape: tuple[int | str, ...], *place: Node) -> Node | None:
+    def components(shape: Shape, *place: Node) -> Node | None:
         if not shape:
             return given.pop(Index(args=(name, *place)), None)
         items = [components(shape[1:], *place, number(at + 1)) for at in range(int(shape[0]))]
@@ -83,6 +88,11 @@ def _gathered(name: Name, unknowns: Scope, given: dict[Node, Node]) -> Node | No
         bare = isinstance(value, Listing) and not value.brackets
         return Listing(args=value.args) if value and bare else value
     return components(shape)
+
+
+def _constant(text: str, shape: Shape, scope: Scope) -> Node:
+    """Read as the checker reads any answer of that shape, so that 0,5 is a half."""
+    return read_answer(text, number(0), shape, scope, constant_free=False)[0]
 
 
 def _equations(values: dict[str, Node]) -> list[Node]:
@@ -108,16 +118,17 @@ class Find(Variant):
         for condition in spec.such_that:
             with faults:
                 names.statement(condition)
-        for name, kind in spec.find.items():
-            domain = names.author.symbols.get(canonical_name(name))
-            if domain is None:
-                raise BankError([])
+        if len(names.unknowns.symbols) < len(spec.find):
+            raise BankError([])
+        for (name, domain), kind in zip(
+            names.unknowns.symbols.items(), spec.find.values(), strict=True
+        ):
             if DIMENSION in domain.shape:
                 raise kind.error(f"{name} needs a length to be found. Write vector(2).")
         example = spec.answer
         assert example
         with example.blamed():
-            _assignments(example, Scope.of(spec.find), lambda t: names.formula(example.reworded(t)))
+            _assignments(example, names.unknowns, lambda t, _: names.formula(example.reworded(t)))
 
     def prepare(self) -> None:
         _ = self._example
@@ -132,16 +143,14 @@ class Find(Variant):
                 )
 
     @cached_property
-    def _unknowns(self) -> Scope:
-        return Scope.of(self.spec.find, self.scope.sign_at_zero)
-
-    @cached_property
     def _example(self) -> dict[str, Node]:
         written = self.spec.answer
         assert written
         what = f"the example for {self.part.id}"
         return _assignments(
-            written, self._unknowns, lambda value: self.defined(written.reworded(value), what)
+            written,
+            self.names.unknowns,
+            lambda value, _: self.defined(written.reworded(value), what),
         )
 
     @property
@@ -150,12 +159,12 @@ class Find(Variant):
 
     @property
     def how(self) -> str:
-        def blank(shape: tuple[int | str, ...]) -> str:
+        def blank(shape: Shape) -> str:
             if not shape or int(shape[0]) > 4:
                 return "(...)" if shape else "..."
             return f"({', '.join([blank(shape[1:])] * int(shape[0]))})"
 
-        shapes = self._unknowns.symbols.items()
+        shapes = self.names.unknowns.symbols.items()
         blanks = ", ".join(f"{name} = {blank(domain.shape)}" for name, domain in shapes)
         return f"Give any values that work, as {blanks}"
 
@@ -166,17 +175,13 @@ class Find(Variant):
     @property
     def key(self) -> str:
         equations = _equations(self._example)
-        return "For example " + ", ".join(math(to_latex(e, self._unknowns)) for e in equations)
+        return "For example " + ", ".join(math(to_latex(e, self.names.unknowns)) for e in equations)
 
     def _read(self, text: str) -> Reading:
         constants = Scope(sign_at_zero=self.scope.sign_at_zero)
-        values = _assignments(text, self._unknowns, lambda value: parse(value, constants))
-        for name, value in values.items():
-            # Where one number is asked, 0,5 is a half.
-            if not self._unknowns.symbols[name].shape and isinstance(value, Listing):
-                typed = text[slice(*value.span)].strip()
-                if re.fullmatch(r"[-−]?\d+,\d{1,2}", typed):
-                    values[name] = parse(typed.replace(",", "."), constants)
+        values = _assignments(
+            text, self.names.unknowns, lambda value, shape: _constant(value, shape, constants)
+        )
         return Reading(_spelt(values), values=values)
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
@@ -187,7 +192,7 @@ class Find(Variant):
         values = {}
         try:
             for (name, domain), kind in zip(
-                self._unknowns.symbols.items(), self.spec.find.values(), strict=True
+                self.names.unknowns.symbols.items(), self.spec.find.values(), strict=True
             ):
                 if shape_of(given[name], self.scope) != domain.shape:
                     message = f"{name} must be {describe(domain.shape)}."

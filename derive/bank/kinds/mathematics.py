@@ -1,6 +1,9 @@
 """Questions whose answer is a number, a formula, a vector, a set or a relation."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -9,20 +12,22 @@ from derive.bank.follow_through import Earlier, triviality
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
-from derive.checking import Key, Verdict
+from derive.checking import Key, Verdict, approximate
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
+    SCALAR,
     SET,
     STATEMENT,
     Node,
+    Shape,
     free_names,
+    rational,
     shape_of,
     to_latex,
     to_plain,
     to_unicode,
 )
-from derive.notation.tree import Name
 
 _FORMS = {
     "number": "Give a plain number.",
@@ -36,6 +41,13 @@ _FREEDOMS = {
     "positive scale": "Any positive multiple will do.",
     "constant": "You may add + C.",
 }
+
+
+def _typeable(name: str, shape: Shape) -> str:
+    if len(shape) != 1:
+        return f"the matrix {name}" if shape else name
+    components = [f"{name}{at + 1}" for at in range(int(shape[0]))] if shape[0] in (2, 3) else []
+    return f"{name} = ({', '.join(components)})" if components else f"the vector {name}"
 
 
 class Mathematics(Variant):
@@ -132,12 +144,25 @@ class Mathematics(Variant):
 
     @property
     def key(self) -> str:
-        return math(to_latex(self._key.model_answer, self.scope))
+        return math(to_latex(self._key.model_answer, self.scope) + self._in_decimals)
+
+    @property
+    def _in_decimals(self) -> str:
+        """Where a rounded number will do, the shortest that does."""
+        key = self._key.model_answer
+        is_number = not free_names(key) and shape_of(key, self.scope) == SCALAR
+        if self.spec.tolerance and is_number and not re.fullmatch(r"-?([\d.]+|oo)", self.answer):
+            value = approximate(key, self.scope)
+            for text in (f"{value:.{digits}g}" for digits in range(3, 16)):
+                if re.fullmatch(r"-?[\d.]+", text) and self._key.mark(text):
+                    sign = "=" if rational(key) == Fraction(text) else r"\approx"
+                    return f" {sign} {text}"
+        return ""
 
     @property
     def how(self) -> str:
         spec, shape = self.spec, shape_of(self.expected, self.scope)
-        symbols = [to_unicode(Name(name)) for name in self.scope.symbols]
+        symbols = [_typeable(name, kind.shape) for name, kind in self.scope.symbols.items()]
         if shape == STATEMENT:
             kind = "an equation or inequality"
         elif shape == SET:
@@ -177,10 +202,15 @@ class Mathematics(Variant):
         mark = self._marked(self._key.mark(text))
         if mark or mark.unfinished:
             return mark
-        if mark.status != "invalid" and earlier and self.named:
+        if mark.status != "invalid" and earlier and self._sources:
             followed = self._followed(text, earlier, mark)
             if followed is not None:
                 return followed
+            if unread := next(self._unread(earlier), None):
+                said = f"This may follow from the answer to {unread}, which could not be read."
+                return replace(
+                    mark, status="undecided", message=f"{said} {mark.message}", hint=said
+                )
         if mark.status != "undecided":
             for mistake, slip in self._slips:
                 if (verdict := slip.mark(text)) or verdict.evidence == "form":
@@ -194,7 +224,7 @@ class Mathematics(Variant):
             evidence=verdict.evidence,
             read_as=verdict.read_as,
             counterexample=verdict.counterexample,
-            hint=verdict.hint or (verdict.message if verdict.status == "invalid" else "Not right."),
+            hint=verdict.hint,
             span=verdict.span,
         )
 
@@ -210,23 +240,37 @@ class Mathematics(Variant):
             return None
         if not mark:
             return mark if mark.unfinished or mark.status == "undecided" else None
-        written = self.with_values(self.names.formula(self._written))
-        if trivial := triviality(written, self.expected, node, slips, self.scope):
+        if trivial := triviality(self._open_key, self.expected, node, slips, self.scope):
             status, reason = trivial
             said = f"This follows from your earlier answer, but {reason}."
             return replace(wrong, status=status, message=f"{said} {wrong.message}", hint=said)
         message = "This follows from your earlier answer, so it earns the marks."
         return replace(mark, followed=True, message=message)
 
+    @cached_property
+    def _open_key(self) -> Node:
+        """The key with the values in, and the earlier parts still named."""
+        return self.with_values(self.names.formula(self._written))
+
+    @cached_property
+    def _sources(self) -> dict[str, "Mathematics"]:
+        used = free_names(self._open_key)
+        return {n: p for n, p in self.named.items() if n in used and isinstance(p, Mathematics)}
+
+    def _unread(self, earlier: Answers) -> Iterator[str]:
+        for source in self._sources.values():
+            if not (text := earlier.get(source.part.id, "")).strip():
+                yield from source._unread(earlier)
+            elif source.read(text).problem:
+                yield source.part.id
+
     def _own_key(self, earlier: Answers) -> tuple[Node, list[Earlier]] | None:
-        used = free_names(self.with_values(self.names.formula(self._written)))
         answers, slips = dict(self._earlier_keys), []
-        for name, part in self.named.items():
-            if name in used and isinstance(part, Mathematics):
-                given = part._own_answer(earlier)
-                if given is not None and given != part.expected:
-                    answers[name] = given
-                    slips.append(Earlier(part.expected, given))
+        for name, source in self._sources.items():
+            given = source._own_answer(earlier)
+            if given is not None and given != source.expected:
+                answers[name] = given
+                slips.append(Earlier(source.expected, given))
         return (self.formula(self._written, answers), slips) if slips else None
 
     def _own_answer(self, earlier: Answers) -> Node | None:
@@ -234,8 +278,7 @@ class Mathematics(Variant):
         node = self.read(earlier.get(self.part.id, "")).node
         if node is None:
             own = self._own_key(earlier)
-            written = self.with_values(self.names.formula(self._written))
-            trivial = own and triviality(written, self.expected, *own, self.scope)
+            trivial = own and triviality(self._open_key, self.expected, *own, self.scope)
             return own[0] if own and not trivial else None
         known = self.scope.including(free_names(node))
         return node if shape_of(node, known) == shape_of(self.expected, self.scope) else None

@@ -8,10 +8,19 @@ from derive.bank.draws import split_outside_brackets
 from derive.bank.faults import Faults, Text
 from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.spec import ARROW, LINE_LEAD
-from derive.bank.values import shown
+from derive.bank.values import has_calculus, shown
 from derive.bank.variant import Answers, Mark, Reading
 from derive.errors import InputError
-from derive.notation import STATEMENT, Node, NotationError, free_names, shape_of, to_plain, walk
+from derive.notation import (
+    STATEMENT,
+    Node,
+    NotationError,
+    free_names,
+    map_args,
+    shape_of,
+    to_plain,
+    walk,
+)
 
 _EQUALS = re.compile(r"(?<![<>!=:])=(?![=<>])")
 _TELLING_FORMS = ("finished", "factored", "expanded", "single fraction", "lowest terms")
@@ -30,7 +39,10 @@ class Working(Mathematics):
         written = self.names.formula(self._written_start)
         node = self.as_written(written)
         # Drawn coefficients are tidied; sums that the learner is to do are not.
-        return shown(node, self.scope) if node != written and free_names(node) else node
+        return self._tidied(node) if node != written and free_names(node) else node
+
+    def _tidied(self, node: Node) -> Node:
+        return map_args(node, self._tidied) if has_calculus(node) else shown(node, self.scope)
 
     @cached_property
     def _first(self) -> Node:
@@ -49,7 +61,7 @@ class Working(Mathematics):
 
     @cached_property
     def _can_be_retyped(self) -> bool:
-        return self._first == self.as_written(self.names.formula(self._written_start))
+        return not has_calculus(self.start)
 
     @cached_property
     def _form(self) -> str:
@@ -77,7 +89,7 @@ class Working(Mathematics):
 
     def _lines(self, text: str) -> list[str]:
         """Split at line breaks, arrows and semicolons, and at the = of a chain."""
-        lines = []
+        lines: list[str] = []
         for line in filter(str.strip, text.splitlines()):
             pieces = re.split(ARROW, LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line))
             pieces = [part for piece in pieces for part in split_outside_brackets(piece, ";")]
