@@ -22,8 +22,9 @@ class WrongAnswer:
 
     count: int
     spellings: list[str]
-    # The author's feedback, where this is a listed mistake.
-    mistake: str
+    # The author's feedback on a listed mistake, or that only the form is wrong.
+    note: str
+    # Given only where it differs from paper to paper.
     key: str
 
 
@@ -43,7 +44,7 @@ class Item:
 def _split_by_value(part: Part, rows: list[Marked]) -> Iterator[list[Marked]]:
     """Rows with one fingerprint, parted where the checker does not find them equal."""
     for _ in range(GROUPS_CONFIRMED):
-        if len(rows) < 2 or rows[0].outcome.mistake:
+        if len(rows) < 2 or rows[0].outcome.note:
             break
         typed = Counter(row.response.answer for row in rows)
         [(commonest, _)] = typed.most_common(1)
@@ -66,16 +67,15 @@ def _wrong_answers(part: Part, rows: Sequence[Marked]) -> list[WrongAnswer]:
     groups = [group for bucket in largest for group in _split_by_value(part, bucket)]
 
     def described(group: list[Marked]) -> WrongAnswer:
-        typed = Counter((row.response.answer, row.response.variant or 0) for row in group)
-        spellings: Counter[str] = Counter()
-        for (answer, variant), count in typed.most_common(1 if part.kind in LETTERED else None):
-            spellings[
-                spelled_out(part.variant(variant), answer) if part.kind in LETTERED else answer
-            ] += count
+        first = group[0].response
+        typed = Counter(row.response.answer for row in group)
+        spellings = [text for text, _ in typed.most_common()]
+        if part.kind in LETTERED:
+            spellings = [spelled_out(part.variant(first.variant or 0), first.answer)]
         keys = {row.outcome.key for row in group}
-        key = keys.pop() if len(keys) == 1 and part.kind not in LETTERED else ""
-        common = [spelling for spelling, _ in spellings.most_common()]
-        return WrongAnswer(len(group), common, group[0].outcome.mistake, key)
+        varies = part.question.drawn and part.kind not in LETTERED
+        key = keys.pop() if varies and len(keys) == 1 else ""
+        return WrongAnswer(len(group), spellings, group[0].outcome.note, key)
 
     return list(map(described, sorted(groups, key=len, reverse=True)[:GROUPS_CONFIRMED]))
 
@@ -104,12 +104,14 @@ def analyse(marks: Marks) -> Iterator[Item]:
         ]
         scores, rests = [score for score, _ in pairs], [rest for _, rest in pairs]
         given = list(filter(None, rows))
+        # Blanks are marked at once, so they would speak for a class whose prose is still unread.
+        telling = 2 * len(pairs) >= len(given)
         yield Item(
             part,
             len(pairs),
             sum(row.outcome.status == "blank" for row in given),
             len(given) - len(pairs),
-            fmean(scores) / part.points if scores and part.points else None,
-            _discrimination(scores, rests),
+            fmean(scores) / part.points if telling and scores and part.points else None,
+            _discrimination(scores, rests) if telling else None,
             _wrong_answers(part, given),
         )

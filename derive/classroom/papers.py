@@ -1,6 +1,7 @@
 """Exam papers, and their keys. Paper N is variant N of every question."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from derive.bank import Question, Variant
 from derive.bank.preview import asked
@@ -53,14 +54,23 @@ def _paper(exam: Exam, number: int) -> Iterator[Block]:
     yield AnswerSpace(1, "Name")
     yield Paragraph(f"Answer every question. The paper is worth {_points(total)}.")
     for question in exam.questions:
-        for variant in question.variants(number):
-            yield Together([*_prompt(exam, variant), *_room(variant)])
+        parts = [[*_prompt(exam, one), *_room(one)] for one in question.variants(number)]
+        # A few parts fit on a page, where they stay beside the values that they share.
+        yield from map(Together, [list(chain(*parts))] if len(parts) <= 3 else parts)
+
+
+def _key(variant: Variant) -> Block:
+    """With the part's name, which heads its column in the table of answers."""
+    letters = escape(variant.answer) if variant.options else ""
+    lead = f"**Key** to {code(variant.part.name)}:"
+    if "\n" in variant.key.strip():
+        return Paragraph(f"{lead} {letters}\n\n{variant.key}")
+    return Paragraph(f"{lead} {variant.key}")
 
 
 def _worked(exam: Exam, question: Question, number: int) -> Iterator[Block]:
     for variant in question.variants(number):
-        key = Paragraph(f"**Key** ({code(variant.part.name)})**:** {variant.key}")
-        yield Together([*_prompt(exam, variant), key])
+        yield Together([*_prompt(exam, variant), _key(variant)])
         if solution := variant.solution():
             yield from solution.blocks()
         if variant.explanation:

@@ -7,7 +7,6 @@ from statistics import fmean, median
 from derive.classroom.analysis import Item, WrongAnswer, totals
 from derive.classroom.marks import Marks
 from derive.classroom.responses import listed
-from derive.classroom.results import tidy_number
 from derive.classroom.values import LETTERED
 from derive.markup import Bars, Block, Document, Heading, Items, Paragraph, Table, code, escape
 
@@ -19,13 +18,12 @@ def _figure(value: float | None) -> str:
     return "" if value is None else f"{round(value, 2) + 0:.2f}"
 
 
+def _points(total: float) -> str:
+    return f"{round(total, 2):g}"
+
+
 def _typed(text: str) -> str:
     return code(listed([" ".join(text.split())])) if text else ""
-
-
-def _more(count: int, shown: int, what: str) -> Iterator[Block]:
-    if count > shown:
-        yield Paragraph(f"And {count - shown:,} more {what}.")
 
 
 def _summary(marks: Marks) -> Iterator[Block]:
@@ -36,7 +34,7 @@ def _summary(marks: Marks) -> Iterator[Block]:
     yield Paragraph(
         f"Students: {len(sums):,}. Responses: {len(marks.rows):,} ({counts}). Totals{so_far}, "
         f"out of {marks.maximum:g}: mean {fmean(sums):.1f}, median {median(sums):.1f}, "
-        f"from {tidy_number(min(sums))} to {tidy_number(max(sums))}."
+        f"from {_points(min(sums))} to {_points(max(sums))}."
     )
     if marks.notes:
         yield Items(list(map(escape, marks.notes)))
@@ -51,7 +49,7 @@ def _spread(marks: Marks) -> Iterator[Block]:
 
 def _students(marks: Marks) -> Iterator[Block]:
     rows = [
-        [escape(listed([who])), str(tidy_number(sum(filter(None, scores)))), str(waiting or "")]
+        [escape(listed([who])), _points(sum(filter(None, scores))), str(waiting or "")]
         for who, scores in marks.scores.items()
         for waiting in [marks.waiting(who)]
     ]
@@ -97,35 +95,33 @@ def _spellings(item: Item, wrong: WrongAnswer) -> str:
     )
 
 
+def _without_empty_columns(header: list[str], rows: list[list[str]], align: str) -> Table:
+    used = [at for at in range(len(header)) if any(row[at] for row in rows)]
+    header, *rows = ([row[at] for at in used] for row in [header, *rows])
+    return Table(header, rows, align)
+
+
 def _wrong_answers(items: Sequence[Item], full: bool) -> Iterator[Block]:
-    if not any(item.wrong_answers for item in items):
-        return
-    yield Heading("Commonest wrong answers")
-    lines = []
-    for item in items:
-        if full and item.wrong_answers:
-            rows = [
-                [
-                    f"{wrong.count:,}",
-                    _spellings(item, wrong),
-                    _typed(wrong.key),
-                    escape(wrong.mistake),
-                ]
-                for wrong in item.wrong_answers
-            ]
-            used = [at for at in range(4) if any(row[at] for row in rows)]
-            header = ["Students", "Answer", "Key", "Listed mistake"]
+    def cells(item: Item, wrong: WrongAnswer) -> list[str]:
+        return [f"{wrong.count:,}", _spellings(item, wrong), _typed(wrong.key)]
+
+    header = ["Students", "Answer", "For the key"]
+    missed = [item for item in items if item.wrong_answers]
+    if missed:
+        yield Heading("Commonest wrong answers")
+    if full:
+        for item in missed:
+            rows = [[*cells(item, wrong), escape(wrong.note)] for wrong in item.wrong_answers]
             yield Heading(escape(item.part.name), 2)
-            yield Table(
-                [header[at] for at in used], [[row[at] for at in used] for row in rows], "r"
-            )
-        elif item.wrong_answers:
-            top, *rest = item.wrong_answers
-            shown = [top, *(wrong for wrong in rest[:2] if wrong.count > 1)]
-            answers = "; ".join(f"{w.count:,} gave {_spellings(item, w)}" for w in shown)
-            lines.append(f"{escape(item.part.name)}: {answers}")
-    if lines:
-        yield Items(lines)
+            yield _without_empty_columns([*header, "Note"], rows, "r")
+    elif missed:
+        rows = [
+            ["" if rank else escape(item.part.name), *cells(item, wrong)]
+            for item in missed
+            for rank, wrong in enumerate(item.wrong_answers[:3])
+            if wrong.count > 1 or not rank
+        ]
+        yield _without_empty_columns(["Question", *header], rows, "lr")
 
 
 def _review(marks: Marks, most: int) -> Iterator[Block]:
@@ -146,7 +142,8 @@ def _review(marks: Marks, most: int) -> Iterator[Block]:
     if lines:
         yield Heading(f"To review: {sum(map(len, reasons.values())):,}")
         yield Items(lines)
-        yield from _more(len(reasons), most, "reasons, in the list for review")
+    if len(reasons) > most:
+        yield Paragraph(f"And {len(reasons) - most:,} more reasons, in the list for review.")
 
 
 def class_report(marks: Marks, items: Sequence[Item], full: bool) -> Document:

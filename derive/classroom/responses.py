@@ -123,8 +123,16 @@ class Reader:
                 for column, cell in enumerate(row.cells)
                 if len(parts := self.meanings.get(cell, [])) == 1
             }
-            if self.long or (self.columns and sum(map(bool, row.cells)) > len(self.columns)):
+            # In a long table with other headings, each row names a question, as a header would.
+            beneath = [
+                one.cell(at) for one in rows[position + 1 : position + 6] for at in self.columns
+            ]
+            is_data = "student" not in self.roles and any(c in self.exam.parts for c in beneath)
+            is_wide = 0 < len(self.columns) < sum(map(bool, row.cells)) and not is_data
+            if self.long or is_wide:
                 return position
+            if self.columns and is_data:
+                break
         raise InputError(
             f"{self.path}: no header found. Head the columns student, question, answer and "
             "variant; or student, variant and one for each question, with its id "

@@ -8,6 +8,7 @@ from pathlib import Path
 from derive.classroom.headings import words
 from derive.classroom.marks import Marked, Marks
 from derive.classroom.responses import Response, listed
+from derive.classroom.results import tidy_number
 from derive.errors import InputError
 from derive.tables import Value, read_table, write_table
 from derive.tables.numbers import plain_number
@@ -125,7 +126,7 @@ def _entry(row: Marked) -> dict[str, Value]:
     values = [
         *(response.student, response.question, response.variant, response.answer),
         *(outcome.key, outcome.status, outcome.message),
-        *(row.points, None, None, response.line, reference(response)),
+        *(tidy_number(row.points), None, None, response.line, reference(response)),
     ]
     return dict(zip(COLUMNS, values, strict=True))
 

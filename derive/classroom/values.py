@@ -13,7 +13,7 @@ from derive.checking import Key
 from derive.checking.terms import Exhausted, Unsure
 from derive.errors import InputError
 from derive.notation import SET, STATEMENT, Node, Scope, free_names, shape_of
-from derive.notation.tree import Add, Negate, Relation
+from derive.notation.tree import TRUE, Add, Negate, Piecewise, Relation, number
 
 LETTERED = ("choice", "order", "match")
 DIMENSION = 3
@@ -54,9 +54,11 @@ def _signature(node: Node, scope: Scope) -> object:
         values = _floats(Add(args=(left, Negate(args=(right,)))), scope).ravel().tolist()
         values = [value / (values[0] or 1) for value in values]
     else:
-        values = _floats(node, scope, grid=True).ravel().tolist()
-    digits = [f"{round(value, 10) + 0:.7g}" for value in values]
-    return digits[0] if len(set(digits)) == 1 else digits
+        truth = Piecewise(args=(number(1), node, number(0), TRUE))
+        values = _floats(truth, scope, grid=True).ravel().tolist()
+    if len(set(digits := [f"{round(value, 10) + 0:.7g}" for value in values])) == 1:
+        return digits[0]  # `x - x` has five samples, and `0` has one.
+    return digits
 
 
 def _is_curve(node: Node, scope: Scope) -> bool:

@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     # For a wrong answer: equal for equal values, and seldom otherwise.
     value: int = 0
     # What the author or the checker says of every answer with that value.
-    mistake: str = ""
+    note: str = ""
 
 
 def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outcome:
@@ -46,13 +46,15 @@ def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outco
     except Exception as bug:  # The rest of the class must still be marked.
         return Outcome("undecided", None, f"A bug in derive stopped this mark: {bug!r}.")
     message = mark.message
-    if mark.markdown:
+    if mark.span and mark.status == "invalid":  # A caret beneath the text is no use in a cell.
+        message = f"{mark.hint} (At character {mark.span[0] + 1}.)"
+    elif mark.markdown:
         from derive.markup import Screen, to_text
 
         message = to_text(message, Screen(width=None))
     score = mark.score if mark.status in ("correct", "incorrect") else None
-    mistake = message if mark.markdown else "The right value, in the wrong form." * mark.unfinished
-    return Outcome(mark.status, score, message, mark.read_as, variant.answer, value, mistake)
+    note = message if mark.markdown else "The right value, in the wrong form." * mark.unfinished
+    return Outcome(mark.status, score, message, mark.read_as, variant.answer, value, note)
 
 
 def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:

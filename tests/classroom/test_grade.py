@@ -134,6 +134,7 @@ def test_rows_of_another_bank_are_not_marked(marks):
     [
         ("", "no header"),
         ("a,b\n1,2\n", "no header"),
+        ("Name,Frage,Antwort\na,half,1\nb,square,x\nc,half,2\n", "no header"),
         (LONG, "no answers"),
         ("student,question,answer,answer\na,half,1,2\n", "two columns"),
         (LONG + 'a,half,"1\nb,half,2\n', ":2: a quotation mark"),
@@ -237,10 +238,26 @@ def test_workers_give_the_same_marks(marks, monkeypatch):
     assert started == [2]
 
 
-def test_wrong_answers_are_grouped_by_value(grade):
-    answers = ["2x", "x+x", "x*2", "2|x|", "2|x|", "2x + 10^-30", "1 + x^2"]
-    text = said(grade("student,square\n" + "".join(f"s{n},{a}\n" for n, a in enumerate(answers))))
-    assert "square: 3 gave 2x or x+x or x*2; 2 gave 2|x|" in text.replace("`", "")
+@pytest.mark.parametrize(
+    ("key", "groups"),
+    [
+        ("x", [["2x", "x+x", "x*2"], ["2|x|", "sqrt(4x^2)"], ["2x+10^(-30)"]]),
+        ("x > 1", [["x>=1", "1<=x", "2x>=2"], ["x^2>1", "|x|>1"], ["x=1"]]),
+        ("x = 1", [["x=1/3", "3x=1", "x-1/3=0"], ["x=±2", "x^2=4"], ["x=1/7"]]),
+        ("v1 = v2", [["v1=2v2", "v2=v1/2", "2v2-v1=0"], ["v1>v2", "v2<v1"], ["v1>=v2"]]),
+        ("w.w", [["|w|", "norm(w)", "sqrt(w.w)"], ["2w.w", "2|w|^2"], ["0"]]),
+        ("(1, 2)", [["(2,1)", "[2,1]", "(2.0,1)"], ["(0,0)", "(0.0,0)"], ["(1,1)"]]),
+        ("'{1, 2}'", [["{1,3}", "{3,1}", "{3.0,1}"], ["{2}", "{2.0}"], ["{4}"]]),
+    ],
+)
+def test_wrong_answers_are_grouped_by_value(run, tmp_path, key, groups):
+    symbols = "symbols:\n  x: real\n  v: vector(2)\n  w: vector\n"
+    question = f"questions:\n  - id: q\n    prompt: What?\n    answer: {key}\n"
+    (tmp_path / "b.yaml").write_text(symbols + question)
+    answers = [answer for group in groups for answer in group]
+    write_table(tmp_path / "a.csv", ["student", "q"], enumerate(answers))
+    text = said(run("grade", tmp_path / "b.yaml", tmp_path / "a.csv"))
+    assert f"q 3 {' or '.join(groups[0])} 2 {' or '.join(groups[1])} Students" in text
 
 
 def test_wrong_choices_are_grouped_whatever_their_letter(run, example_bank, tmp_path):
@@ -250,7 +267,7 @@ def test_wrong_choices_are_grouped_whatever_their_letter(run, example_bank, tmp_
     ]
     assert len({letter for _, _, letter in rows}) > 1
     write_table(tmp_path / "a.csv", ["student", "variant", "bias"], rows)
-    assert "8 gave It bends." in said(run("grade", example_bank, tmp_path / "a.csv"))
+    assert "bias 8 It bends." in said(run("grade", example_bank, tmp_path / "a.csv"))
 
 
 def test_difficulty_and_discrimination(grade):
