@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.perceptron.figures import plane
-from derive.perceptron.words import NO_HYPERPLANE, side
+from derive.perceptron.words import NO_HYPERPLANE, need_normal, side
 
 if TYPE_CHECKING:
     from derive.steps import Board, Worksheet
@@ -35,7 +35,7 @@ def derive(board: Board) -> None:
     board.let("It is positive on the side to which `w` points. The distance is `d = norm(x - p)`.")
     board.start("d")
     board.equals("norm(t*w)", "Use `x - p = t*w`.")
-    board.equals("abs(t)*norm(w)", "Take the factor out of the norm.")
+    board.equals("abs(t)*norm(w)", "Take `t` out of the norm.")
     board.equals(RESULT, "Put in `t`.")
     board.conclude()
     board.add(plane((1, 2), -4, (3.6, 3.2)))
@@ -53,6 +53,7 @@ def derive(board: Board) -> None:
 
 
 def example(board: Worksheet) -> None:
+    need_normal(board)
     if board.knows("norm(w) = 0"):
         board.work("norm(w)")
         board.say(NO_HYPERPLANE + " The distance is undefined.")

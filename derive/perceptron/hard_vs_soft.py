@@ -22,7 +22,7 @@ def derive(board: Board) -> None:
 
     with board.section("Through the sign"):
         board.let(f"The hard perceptron gives `y_hat = sign(z)`, {LOSS}.")
-        board.suppose("It has no gradient on the boundary, so take `z != 0`.")
+        board.suppose("The sign has no derivative at zero, so take `z != 0`.")
         _chain_rule(board)
         board.equals("(y_hat - t)*0*x", "The sign is flat.")
         board.equals("0", "One factor is zero.")
@@ -53,7 +53,7 @@ def derive(board: Board) -> None:
 def _chain_rule(board: Board) -> None:
     board.start("diff(L, w)")
     board.equals("diff(L, y_hat)*diff(y_hat, z)*diff(z, w)", "Chain rule.")
-    board.equals("(y_hat - t)*diff(y_hat, z)*x", "Work out the outer two factors.")
+    board.equals("(y_hat - t)*diff(y_hat, z)*x", "The first and last factors.")
 
 
 def example(board: Worksheet) -> None:

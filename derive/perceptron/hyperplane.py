@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.perceptron.figures import plane
-from derive.perceptron.words import NO_HYPERPLANE, side
+from derive.perceptron.words import NO_HYPERPLANE, need_normal, side
 
 if TYPE_CHECKING:
     from derive.steps import Board, Worksheet
@@ -60,6 +60,7 @@ def derive(board: Board) -> None:
 
 
 def example(board: Worksheet) -> None:
+    need_normal(board)
     if board.has("p") and not board.has("b"):
         board.let("The hyperplane passes through `p`, which fixes the bias `b = -dot(w, p)`.")
         board.work("b")

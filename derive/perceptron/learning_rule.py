@@ -48,7 +48,7 @@ def example(board: Worksheet) -> None:
         return
     board.say_which(
         {
-            "m < 0": "It is a mistake.",
+            "m < 0": "It is on the wrong side.",
             "m = 0": "A margin of zero counts as a mistake, whatever `sign(0)` is taken to be.",
         }
     )

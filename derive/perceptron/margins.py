@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.perceptron.figures import plane
-from derive.perceptron.words import NO_HYPERPLANE
+from derive.perceptron.words import NO_HYPERPLANE, need_normal
 
 if TYPE_CHECKING:
     from derive.steps import Board, Worksheet
@@ -49,6 +49,7 @@ def derive(board: Board) -> None:
 
 
 def example(board: Worksheet) -> None:
+    need_normal(board)
     board.work("dot(w, x) + b")
     board.let("The functional margin is `m = y*(dot(w, x) + b)`.")
     board.work("m")

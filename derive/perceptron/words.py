@@ -13,6 +13,11 @@ NO_HYPERPLANE = (
 )
 
 
+def need_normal(board: Worksheet) -> None:
+    if not board.has("w"):
+        board.suppose("Suppose that `w != 0`.")
+
+
 def side(board: Worksheet) -> None:
     """Say where `x` lies."""
     board.say_which(

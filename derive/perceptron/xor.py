@@ -28,12 +28,13 @@ def derive(board: Board) -> None:
         at_zero = board.scope.sign_at_zero
         above, below = (">", "<=") if at_zero < 0 else (">=", "<")
         board.say(f"With {convention(at_zero)}, each corner asks for one inequality.")
-        scores = ("w1 - w2 + b", "-w1 + w2 + b", "w1 + w2 + b", "-w1 - w2 + b")
+        scores = ("b + w1 - w2", "b - w1 + w2", "b + w1 + w2", "b - w1 - w2")
         demands = []
         for (corner, label), score in zip(LABELS.items(), scores, strict=True):
             demands.append(f"{score} {above if label > 0 else below} 0")
-            board.start(f"sign(dot(w, {corner}) + b) = {label}")
-            board.iff(demands[-1], f"The inputs {'differ' if label > 0 else 'agree'}.")
+            board.confirm(f"dot(w, {corner}) + b = {score}")
+            board.start(f"sign({score}) = {label}")
+            board.iff(demands[-1], f"At `{corner}`.")
         board.say("Add them in pairs, and the weights cancel.")
         board.start(" and ".join(demands[:2]))
         board.implies(f"2*b {above} 0", "The first two.")

@@ -26,7 +26,7 @@ from derive.steps.derivation import Derivation
 from derive.steps.evidence import Context, evidence_of, explained, follows
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link, Step
-from derive.steps.textbook import typeset
+from derive.steps.textbook import inline
 
 Formula = str | Node
 
@@ -69,7 +69,7 @@ class Board:
         return _QUOTED.sub(lambda quoted: math(self._quoted_latex(quoted[1])), text)
 
     def _quoted_latex(self, text: str) -> str:
-        return typeset(self.read(text), self.scope)
+        return inline(self.read(text), self.scope)
 
     def add(self, block: Block) -> None:
         self.parts.append(block)
@@ -107,7 +107,7 @@ class Board:
     def recall(self, text: str) -> None:
         """Say it, once the statements in it are checked."""
         for statement in self._statements_in(text):
-            self._require(statement, self.context.check(statement))
+            self.confirm(statement)
         self.say(text)
 
     def refute(self, text: str) -> None:
@@ -164,22 +164,25 @@ class Board:
 
     def then(self, sign: str, formula: Formula, reason: str) -> None:
         statement = relation(self.last, sign, right := self.read(formula))
-        evidence = self._require(statement, self.context.check(statement))
-        self._write(statement, reason, evidence, "chain" if self._chained else "")
+        self._write(statement, reason, self.confirm(statement), "chain" if self._chained else "")
         self.last, self._chained = right, True
 
     def equals(self, formula: Formula, reason: str) -> None:
         self.then("=", formula, reason)
 
+    def confirm(self, formula: Formula) -> Evidence:
+        """Check a statement, and write nothing."""
+        statement = self.read(formula)
+        return self._require(statement, self.context.check(statement))
+
     def state(self, formula: Formula, reason: str) -> None:
         statement = self.read(formula)
-        self._write(statement, reason, self._require(statement, self.context.check(statement)))
+        self._write(statement, reason, self.confirm(statement))
         self.start(statement.args[-1] if isinstance(statement, Relation) else statement)
 
     def cite(self, formula: Formula, reason: str) -> None:
         """A named theorem. It is tested like any line, but not claimed as proved."""
-        statement = self.read(formula)
-        self._require(statement, self.context.check(statement))
+        self.confirm(statement := self.read(formula))
         self._write(statement, reason, "cited")
 
     def iff(self, formula: Formula, reason: str) -> None:

@@ -55,7 +55,7 @@ class Context:
                 node = replace(node, args=(self.meaning(body, within), variable))
                 return self.meaning(derivative(node, self.scope, self.facts(within)), held)
             case Limit(name, args=[body, point]):
-                from derive.steps.calculus import limit
+                from derive.steps.limits import limit
 
                 node = replace(
                     node, args=(self.meaning(body, held | {name}), self.meaning(point, held))

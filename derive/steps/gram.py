@@ -24,6 +24,7 @@ from derive.notation.tree import (
     Name,
     Negate,
     Piecewise,
+    Power,
     Series,
     number,
 )
@@ -52,6 +53,8 @@ class Gram:
                 vectors = list(filter(self._is_vector, factors))
                 numbers = [self.scalar(factor) for factor in factors if factor not in vectors]
                 return Multiply(args=(*numbers, *map(self._dot, vectors[::2], vectors[1::2])))
+            case Series(index, "sum", args=[body, first, Name("D")]) if first == number(1):
+                return self._summed(body, Name(index))
             case Index() | Series():
                 raise _unsupported(node)
         return map_args(node, self.scalar)
@@ -85,6 +88,15 @@ class Gram:
 
     def _is_vector(self, node: Node) -> bool:
         return bool(shape_of(node, self.scope))
+
+    def _summed(self, body: Node, index: Node) -> Node:
+        """A dot product that was written as a sum over components."""
+        match body:
+            case Multiply(args=[Index(args=[left, i]), Index(args=[right, j])]) if i == j == index:
+                return self._dot(left, right)
+            case Power(args=[Index(args=[vector, i]), two]) if i == index and two == number(2):
+                return self._dot(vector, vector)
+        raise _unsupported(body)
 
     def _scaled(self, vector: Node, factor: Node) -> list[Term]:
         factor = self.scalar(factor)

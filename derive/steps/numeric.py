@@ -1,12 +1,12 @@
 """Floats for cross-checks and figures. They never decide that a line is right."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import nan
 
 from derive.checking import approximate
 from derive.errors import InputError
-from derive.notation import Node, Scope, walk
+from derive.notation import Node, Scope, map_args, number, walk
 from derive.notation.tree import Index, Name
 
 
@@ -18,9 +18,13 @@ def approximately(node: Node, scope: Scope) -> float:
         return nan
 
 
-def sample_point(nodes: Iterable[Node]) -> dict[Node, Fraction]:
-    """Distinct values between 0 and 1, where most functions are defined, for each unknown."""
-    unknowns = {
-        part: None for node in nodes for part in walk(node) if isinstance(part, Name | Index)
-    }
-    return {unknown: Fraction(17 + 23 * i % 67, 97) for i, unknown in enumerate(unknowns)}
+def sample_points(nodes: Iterable[Node]) -> Iterator[dict[Node, Fraction]]:
+    """Distinct values for the unknowns: first between 0 and 1, where most functions are defined."""
+    parts = (part for node in nodes for part in walk(node) if isinstance(part, Name | Index))
+    unknowns = list(dict.fromkeys(parts))
+    for scale in (1, 13, -13):
+        yield {name: scale * Fraction(17 + 23 * i % 67, 97) for i, name in enumerate(unknowns)}
+
+
+def put(node: Node, point: Mapping[Node, Fraction]) -> Node:
+    return number(point[node]) if node in point else map_args(node, lambda n: put(n, point))

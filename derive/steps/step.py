@@ -34,7 +34,7 @@ class Step:
 
     @property
     def latex(self) -> str:
-        premise = self.premise and typeset(self.premise, self.scope)
+        premise = "" if self.premise is None else typeset(self.premise, self.scope)
         parts = premise, ARROWS.get(self.link), typeset(self.statement, self.scope)
         return " ".join(filter(None, parts))
 

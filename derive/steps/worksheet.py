@@ -25,13 +25,13 @@ from derive.notation import (
 )
 from derive.notation.errors import excerpt
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Add, Call, Listing, Name, Negate, Number, Power, Relation
+from derive.notation.tree import Add, Call, Index, Listing, Name, Negate, Number, Power, Relation
 from derive.steps.board import Board, Formula
 from derive.steps.evidence import Context
 from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link
-from derive.steps.textbook import typeset
+from derive.steps.textbook import inline
 
 MAX_DIMENSION = 100
 MAX_VALUE = 1e30
@@ -157,31 +157,35 @@ class Worksheet(Board):
         if formula:
             self.equals(formula, reason)
             reason = ""
-        filled = self._products_spelled(self._put_in(self.last))
+        filled = self._spelled_products(self._put_in(self.last))
         value = self._simplified(filled)
-        lines = [(filled, reason or "Put in the values.")]
+        about = self._rounded(value)
+        if (
+            about
+            and len(to_plain(value)) >= len(to_plain(filled))
+            and not shape_of(value, self.scope)
+        ):
+            value = filled
+        lines = {filled: reason or "Put in the values."}
         if termwise and isinstance(filled, Add):
-            lines += [(Add(args=tuple(map(self._simplified, filled.args))), "Multiply each pair.")]
-        lines += [(value, "Add them up." if lines[1:] else self._worked_out(value))]
-        for line, why in lines:
+            products = Add(args=tuple(map(self._simplified, filled.args)))
+            lines = lines | {products: "Multiply each pair."} | lines
+        lines.setdefault(value, "Add them up." if len(lines) > 1 else "Simplify.")
+        for line, why in lines.items():
             if to_plain(line) != to_plain(self.last):
-                self.equals(line, why)
-        if not free_names(value):
-            self._worked[node] = value
+                self.equals(line, why + about * (line == value))
+        self._worked[node] = value
 
-    def _worked_out(self, value: Node) -> str:
+    def _rounded(self, value: Node) -> str:
+        """A sentence with the decimals of a value that has no exact ones."""
         items = value.args if isinstance(value, Listing) else (value,)
-        if free_names(value):
-            return "Tidy up."
+        if free_names(value) or items[4:] or all(rational(item) is not None for item in items):
+            return ""
         floats = self._floats(value)
-        if all(rational(item) is not None for item in items) or not all(map(isfinite, floats)):
-            return "Work it out."
+        if not all(map(isfinite, floats)):
+            return ""
         rounded = ", ".join(f"{x:.4g}" for x in floats)
-        return (
-            f"About `{f'({rounded})' if items[1:] else rounded}`."
-            if len(items) < 5
-            else "Work it out."
-        )
+        return f" About `({rounded})`."
 
     def _floats(self, value: Node) -> list[float]:
         items = value.args if isinstance(value, Listing) else (value,)
@@ -194,10 +198,15 @@ class Worksheet(Board):
             return self._put_in(self.context.definitions[node.name])
         return map_args(node, self._put_in)
 
-    def _products_spelled(self, node: Node) -> Node:
-        if isinstance(node, Call) and node.function in ("dot", "norm") and self.dim:
-            return self._components(node)
-        return map_args(node, self._products_spelled)
+    def _spelled_products(self, node: Node) -> Node:
+        """Dot products and norms as sums of numbers. Other vectors stay whole."""
+        match node:
+            case Call("dot" | "norm") | Index() if self.dim:
+                return self._components(node)
+        match node := map_args(node, self._spelled_products):
+            case Add(args=[Add(args=leading), *others]):
+                return Add(args=(*leading, *others))
+        return node
 
     def _simplified(self, node: Node) -> Node:
         if free_names(node):
@@ -210,7 +219,7 @@ class Worksheet(Board):
 
     def _quoted_latex(self, text: str) -> str:
         if text.startswith("="):
-            return typeset(self.value(text[1:]), self.scope)
+            return inline(self.value(text[1:]), self.scope)
         return super()._quoted_latex(text)
 
     # Components

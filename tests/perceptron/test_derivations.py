@@ -45,7 +45,9 @@ def test_every_line_has_a_reason_and_is_proved_or_cited(name):
     steps = general(name).steps
     assert all(step.reason.endswith(".") for step in steps)
     unproved = [(step.latex, step.evidence) for step in steps if step.evidence != "proof"]
-    assert [evidence for _, evidence in unproved] == ["cited"] * (name == "sign"), unproved
+    assert [evidence for _, evidence in unproved] == ["cited"] * {"sign": 1, "convergence": 2}.get(
+        name, 0
+    ), unproved
 
 
 @pytest.mark.parametrize("name", NAMES)

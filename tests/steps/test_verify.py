@@ -5,7 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from derive.checking import Verdict
+from derive.errors import InputError
+from derive.notation import Scope
 from derive.steps.evidence import Context
+from derive.steps.working import verify as verify_text
 
 VECTORS = ("--symbol", "w, x: vector")
 
@@ -59,8 +62,14 @@ WORKINGS = [
     "x^2 = 4\nx = ±?",
     "x^2 = 4\nx = -2 or x = ?",
     "x^2 = 4\n-2, ?",
-    "x^2 + 5 = ? + 1/2 + 3(x^2 - 0) - 2x^2 - 1/2 + 3\ntrue",
-    "x^2 = 2 - ?*1 - 1 + 2(?-2)\nno real solutions",
+    "x^2 - 4x + 3 = 0\nx = (4 ± sqrt(4))/2\n= ? ± 1",
+    "x^2 - 6x + 8 = 0\nx_1 = ?, x_2 = 4",
+    "1 + 1 = ?\n2 = 2 ✓\nQED",
+    "x + x\n+?x",
+    "x + x + 1\n= ?x\n  + 1",
+    "x + x &= 2x \\quad \\text{by algebra} \\quad = ?x",
+    "x + y &= 3 & x - y = 1 \\\\\nx &= ? & y = 1",
+    "\\frac{d\\sigma}{dz} &= \\frac{e^{-z}}{(1 + e^{-z})^?}",
     "-2x > -4\nx < ?",
     "-1 < 2x + 1 < 5\n-1 < x < ?",
     "x + y = 3, x - y = 1\nx = ?, y = 1",
@@ -104,7 +113,7 @@ def test_working_as_people_type_it(verify, working):
     assert first_failure(verify(working.replace("?", "2"), "--json")) is None
     line = working[: working.index("?")].count("\n") + 1
     found = first_failure(verify(working.replace("?", "3"), "--json"))
-    assert found == line + working.endswith(("true", "solutions"))
+    assert found == line
 
 
 @pytest.mark.parametrize(
@@ -128,6 +137,8 @@ def test_working_as_people_type_it(verify, working):
         ("∇_w (w.x + b)^2\n2(w.x + b)x", VECTORS, None),
         ("∇_w (w.x + b)^2\n2(w.x + b)w", VECTORS, 2),
         ("x + 1\nx + 1 = 0", (), 2),
+        ("x^2 = -1\nno real solutions", (), None),
+        ("x^2 = 1\nno solution", (), 2),
         ("1/0\n1", (), 2),
     ],
 )
@@ -169,6 +180,7 @@ def test_lines_passed_over_are_named(verify):
         ("x + 1\n1/2x", "can be read as"),
         ("x + 1\nthis is not mathematics\n1 + x", "working.txt:2:"),
         ("= x + 1\n= 1 + x", "Nothing comes before"),
+        ("2x = 1\nx = 0,5", "as 0.5 or as 0, 5"),
         ("7 % 2\n7", "working.txt:1:"),
         ("- x + 1\n- 1 + x", "bullet or a minus sign"),
         ("x + 1 = 2\ndL/dx = 1", "L has not been given"),
@@ -216,12 +228,8 @@ PIECES = [
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_any_text_gets_a_report_or_a_refusal(text):
-    from derive.errors import InputError
-    from derive.notation import Scope
-    from derive.steps.working import verify
-
     try:
-        report = verify(text, Scope())
+        report = verify_text(text, Scope())
     except InputError as error:
         assert str(error).startswith("working:")
     else:

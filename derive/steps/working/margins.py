@@ -59,7 +59,7 @@ def without_remark(row: str) -> tuple[str, str]:
         inside = before.count(r"\begin") > before.count(r"\end")
         if not inside and not is_unfinished(before) and _is_remark(found, before, remark):
             # A remark in mid-row must not hide the relation that follows it.
-            resumed = re.match(rf"[^{{]*?{_TEXT}[\s)\]&]*(?={SIGN})", remark)
+            resumed = re.match(rf"[^{{]*?{_TEXT}(?:[\s)\]&]|{SPACING})*(?={SIGN})", remark)
             rest = remark[resumed.end() :] if resumed else ""
             return before + rest, plain_remark(remark.removesuffix(rest))
     return row, ""

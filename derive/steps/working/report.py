@@ -59,6 +59,8 @@ class Report:
             if claim.verdict is not None and claim.failed
         ] or ["Every line follows."]
         tested = [c.line for c in self.claims if c.verdict and c.verdict.evidence != "proof"]
+        if self.ok and self.claims[0].verdict is None:
+            findings[0] += f" Line {self.claims[0].line} is taken as given."
         if tested:
             findings.append(f"Tested at many points, but not proved: {_lines(tested)}.")
         if self.prose:
@@ -143,10 +145,11 @@ def _claims(sentences: Sequence[Sentence], context: Context) -> Iterator[Claim]:
         opening, rest = sentence.parts(context.scope)
         if opening:
             statement, link = whole(opening), "" if before is None else sentence.arrow or "<=>"
+            verdict = None
             if sentence.asserted and not sentence.defines:
                 verdict, link = explained(context.check(statement), "", "it"), ""
-            else:
-                verdict = before and _inferred(context, before, statement, link == "=>")
+            elif before is not None:
+                verdict = _inferred(context, before, statement, link == "=>")
             yield Claim(first.line, statement, link, first.remark, verdict)
             before = statement
         for above, term in pairwise(rest):

@@ -30,8 +30,10 @@ _CUTS = re.compile(
     rf"|(?P<closing>{_CLOSING})|(?P<dollars>\$\$)|(?P<inner>\\begin\b)|(?P<outer>\\end\b)|\n"
 )
 _FRAME = re.compile(
-    r"\A(?s:.*?)\\begin\{document\}|\\end\{document\}(?s:.*)|\A---\n(?s:.*?)\n---$|^ *(?:```|~~~).*"
-    r"|^[ \t]*(?:[-=_]{3,})[ \t]*$|\\(?:nonumber|notag|qedhere|maketitle|noindent|MoveEqLeft)\b"
+    r"\A(?s:.*?)\\begin\{document\}|\\end\{document\}(?s:.*)"
+    r"|\A---\n(?s:.*?)\n---$|^ *(?:```|~~~).*|^[ \t]*[-=_]{3,}[ \t]*$"
+    r"|\\(?:nonumber|notag|maketitle|noindent|MoveEqLeft)\b"
+    r"|\\(?:qed(?:here)?|checkmark|(?:black)?square)\b|[✓✔∎□]|\bQ\.?E\.?D\b\.?"
     r"|\\(?:label|(?:short)?intertext|(?:sub)*section\*?|[hv]?phantom)\{(?:[^{}]|\{[^{}]*\})*\}",
     re.MULTILINE,
 )
@@ -180,9 +182,12 @@ def _continues(above: str, text: str, soft: bool) -> bool:
         return True
     if soft and not re.search(SIGN, above) and re.match(rf"\s*&\s*{SIGN}", text):
         return True
-    indented = re.match(rf"\s*&{_BLANK}*{OPERATOR}", text) and re.search(SIGN, above)
-    carried = re.match(rf"{_BLANK}*(?:\+|[*/·×]|\\cdot|\\times{r'|-' * soft})", text)
-    return bool(indented or carried) and not re.search(SIGN, text)
+    if re.search(SIGN, text):
+        return False
+    # At the left margin of plain lines, a plus or a minus is the sign of a new expression.
+    set_in = re.match(rf"\s*&{_BLANK}*{OPERATOR}", text) and re.search(SIGN, above)
+    wrapped = re.match(rf"{_BLANK}*{OPERATOR}" if soft else r"\s+\+|\s*[*/·×]", text)
+    return bool(set_in or wrapped)
 
 
 def _joined(above: Row, row: Row) -> Row:
@@ -234,7 +239,7 @@ def _without_columns(text: str) -> tuple[str, str]:
             or re.search(r"\b(?:and|or)\W*$", kept)
         ):
             kept += " " + cell
-        elif re.search(rf"&\s*{SIGN}", rest):
+        elif re.search(SIGN, rest) and not re.match(r"\s*(?:[(\[]|\\left|\\text)", rest):
             kept += ", " + cell
         else:
             return kept, plain_remark(rest)

@@ -9,6 +9,7 @@ from derive.errors import InputError
 from derive.notation import (
     STATEMENT,
     Node,
+    NotationError,
     Scope,
     canonical_name,
     drop_label,
@@ -17,6 +18,7 @@ from derive.notation import (
     shape_of,
     to_plain,
 )
+from derive.notation.errors import ambiguous
 from derive.notation.functions import SPELLINGS
 from derive.notation.tree import Relation
 from derive.steps.evidence import has_calculus
@@ -28,6 +30,9 @@ _ARGUMENTS = rf"\s*(?:\\left)?\(\s*(?P<arguments>{_NAME}(?:\s*,\s*{_NAME})*)\s*(
 _D = r"(?:d|∂|\\partial|\\mathrm\{d\})\s*"
 _ORDER = r"(?:\^\{?(?P<order>\d)\}?\s*)?"
 _FUNCTION_HEAD = re.compile(rf"\$?\s*(?P<name>{_NAME}|[A-Za-z]+){_ARGUMENTS}\s*:?=(?![=>])")
+_BOTH_SIGNS = re.compile(r"±|\\pm|\+/-")
+# Solutions are often numbered: x_1 = 2, x_2 = 3.
+_ROOT_NUMBER = r"(?:_?\d|_\{[\d,/]+\}|[₁₂₃,]*[₁₂₃])(?=\s*=)"
 # Derivatives of a name that an earlier row has given a meaning: dy/dx, f'(x), ∇_w L.
 _SLOPES = [
     re.compile(pattern)
@@ -65,6 +70,8 @@ class Sentence:
     defines: bool = False
     # A left side such as `f(x)` or `dL/dw`, as typed. It is no term.
     label: str = ""
+    # The first row of a statement.
+    typed: str = ""
 
     def parts(self, scope: Scope) -> tuple[list[Term], list[Term]]:
         """The statement that it opens with, and the calculation that runs on from there.
@@ -101,13 +108,14 @@ class Reader:
         first, *others = self.sentences
         left = first.terms[0].node
         one_subject = all(sentence.terms[0].node == left for sentence in others)
-        if not others or (one_subject and has_calculus(left)):
+        if not others or not free_names(whole(first.terms)) or (one_subject and has_calculus(left)):
             first.asserted = True
         for above, sentence in pairwise(self.sentences):
             sentence.asserted |= above.asserted
         return self.sentences
 
     def _add(self, row: Row) -> None:
+        _refuse_decimal_comma(row.text)
         current = self.sentences[-1] if self.sentences else None
         if current and current.label:
             head, equals, rest = row.text.partition("=")
@@ -115,6 +123,19 @@ class Reader:
                 row = replace(row, sign="=", text=rest)
         if current is None and self._opens_with_label(row):
             return
+        if (
+            current
+            and row.sign == "="
+            and "=" in current.typed
+            and _BOTH_SIGNS.search(current.typed + row.text)
+        ):
+            # Two values at once make a statement, which needs its left side again.
+            row = replace(row, sign="", text=f"{current.typed.partition('=')[0]}= {row.text}")
+        unknowns = free_names(whole(current.terms)) if current and not current.asserted else []
+        if len(unknowns) == 1 and unknowns[0] not in self.scope.arrays:
+            row = replace(
+                row, text=re.sub(rf"\b{unknowns[0]}{_ROOT_NUMBER}", unknowns[0], row.text)
+            )
         text = self._with_slopes(row.text)
         if row.sign:
             if current is None:
@@ -130,6 +151,7 @@ class Reader:
                 return
             node, is_statement = solved, True
         sentence = Sentence(_terms(node, row), row.arrow, not is_statement or text != row.text)
+        sentence.typed = "" if sentence.asserted else row.text
         if current is None and _is_definition(node) and drop_label(text, self.scope) != text:
             sentence.defines = True
             self.meanings[to_plain(node.args[0])] = node.args[1]
@@ -165,8 +187,8 @@ class Reader:
     def _slope(self, found: re.Match[str]) -> str:
         parts = found.groupdict()
         name = _symbol(parts["name"])
-        if name.lower() in SPELLINGS and parts["arguments"] and parts.get("by"):
-            body = f"{name}({parts['arguments']})"
+        if name.lower() in SPELLINGS and parts.get("by") and name not in self.scope.symbols:
+            body = f"{name}({parts['arguments'] or parts['by']})"
         elif name in self.meanings:
             body = to_plain(self.meanings[name])
         elif name.lower() in SPELLINGS or (parts.get("primes") and name in self.scope.arrays):
@@ -225,6 +247,14 @@ def _is_definition(node: Node) -> bool:
         return False
     left, right = map(free_names, node.args[:2])
     return bool(left) and set(left).isdisjoint(right)
+
+
+def _refuse_decimal_comma(text: str) -> None:
+    for found in re.finditer(r"(?<![\d.])(\d+),(\d+)", text):
+        before = text[: found.start()]
+        if sum(map(before.count, "([{")) <= sum(map(before.count, ")]}")) and before[-1:] != "_":
+            error = ambiguous(f"{found[1]}.{found[2]}", f"{found[1]}, {found[2]}", found.span())
+            raise NotationError(error.message, error.span, text)
 
 
 def _squeezed(text: str) -> str:
