@@ -20,8 +20,8 @@ from derive.study.schedule import Rating
 from derive.study.store import Attempt, Review, Store, stamp
 
 READING_SECONDS = 2
-# Drawn last, beneath the line to be typed on.
-READY = r">.*:quit"
+# Every question ends by saying how to answer it.
+ASKED = r"(?s)1 of .*(Give|Choose|Work a line) .*\n"
 VERDICT = "Correct|Incorrect|Partly"
 FIRST_ANSWERS = {
     "a number": ("worked-example.score", "-9"),
@@ -56,7 +56,7 @@ def history(home: Path, attempts: int) -> Path:
 
 @contextmanager
 def quiz(home: Path | None, *args: str) -> Iterator[tuple[pexpect.spawn, float]]:
-    """A quiz that is ready for its first answer, and how long that took."""
+    """A quiz with its first question on screen, and how long that took."""
     with tempfile.TemporaryDirectory() as scratch:
         if home:
             shutil.copytree(home, scratch, dirs_exist_ok=True)
@@ -65,8 +65,7 @@ def quiz(home: Path | None, *args: str) -> Iterator[tuple[pexpect.spawn, float]]
         start = time.perf_counter()
         with pexpect.spawn(str(DERIVE), ["quiz", *args], env=env, encoding="utf-8") as child:
             child.delaybeforesend = None
-            child.expect(":quit")
-            child.expect(READY)
+            child.expect(ASKED)
             yield child, time.perf_counter() - start
 
 

@@ -157,8 +157,8 @@ questions:
   - id: tie
     tags: [model]
     draw:
-      w: vector(2) of one of -3, -2, -1, 1, 2, 3
-      x: vector(2) of one of -3, -2, -1, 1, 2, 3
+      w: vector(2) of one of -3, -1, 2, 3
+      x: vector(2) of one of -2, -1, 1, 3
     let:
       b: -dot(w, x)
     where: b != 0
@@ -209,9 +209,9 @@ questions:
   - id: tipping-point
     tags: [model]
     draw:
-      w: vector(2) of one of -4, -3, -2, 2, 3, 4
-      k: one of -3, -2, -1, 1, 2, 3
-      b: one of -5, -3, -1, 1, 3, 5
+      w: vector(2) of one of -3, -2, 2, 4
+      k: one of -2, -1, 1, 3
+      b: one of -5, -1, 3
     where: w1*k + b != 0
     prompt: |
       A perceptron has $w = \var{w}$ and $b = \var{b}$. Hold $x_1$ at $\var{k}$ and let $x_2$ vary.
@@ -248,7 +248,7 @@ questions:
       kilometres and its number of stops, in that order. It has $w = \var{w}$ and $b = \var{c}$.
     parts:
       - id: minutes
-        prompt: How many minutes does it predict for $\var{x1}$ kilometres with $\var{x2}$ stops?
+        prompt: How many minutes does it predict for $\var{x1}$ kilometres with $\var{x2}$ stops? Leave out the unit.
         answer: dot(w, x) + c
         mistakes:
           - answer: dot(w, x)

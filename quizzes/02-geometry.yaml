@@ -346,7 +346,7 @@ questions:
       - answer: -(dot(w, x) + b)/norm(w)^2
         feedback: The point is $x - t w$, so the minus sign is there already.
     explanation: |
-      The step $t w$ has length $\lvert t \rvert \lVert w \rVert$. One factor of $\lVert w \rVert$
+      The step $t w$ is $\lvert t \rvert$ times as long as $w$. One factor of $\lVert w \rVert$
       cancels, and what remains is the formula for the distance.
       For the whole derivation, run `derive show distance`.
 
@@ -452,11 +452,11 @@ questions:
   - id: margin-of-a-set
     tags: [margins]
     draw:
-      w: one of (3, 4), (4, 3), (-3, 4), (4, -3)
+      w: one of (3, 4), (4, 3)
       b: one of -2, -1, 1, 2
-      p: vector(2) of -3..3
-      q: vector(2) of -3..3
-      r: vector(2) of -3..3
+      p: vector(2) of -1..2
+      q: vector(2) of 0..3
+      r: vector(2) of -3..0
     let:
       zp: dot(w, p) + b
       zq: dot(w, q) + b

@@ -28,8 +28,8 @@ questions:
     tags: [activations]
     draw:
       w: vector(2) of one of -2, -1, 1, 2
-      x: vector(2) of -2..2
-      b: one of -2, -1, 1, 2
+      x: vector(2) of one of -1, 1, 2
+      b: one of -1, 2
     let:
       z: dot(w, x) + b
     where: z != 0 and abs(z) <= 3
@@ -319,9 +319,9 @@ questions:
   - id: relu-unit
     tags: [activations, gradients]
     draw:
-      w: vector(2) of one of -3, -2, 2, 3
-      x: vector(2) of one of -3, -2, 2, 3, 4
-      b: one of -3, -1, 1, 2
+      w: vector(2) of one of -3, -2, 2
+      x: vector(2) of one of -2, 3, 4
+      b: one of -3, 1, 2
     let:
       z: dot(w, x) + b
     where: abs(z) > 1
@@ -539,8 +539,8 @@ questions:
   - id: cross-entropy-gradient
     tags: [gradients]
     draw:
-      x: vector(2) of one of -3, -2, -1, 1, 2, 5
-      s: one of 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9
+      x: vector(2) of one of -3, -1, 2, 5
+      s: one of 0.1, 0.3, 0.4, 0.6, 0.8
       t: one of 0, 1
     prompt: |
       A sigmoid unit outputs $\var{s}$ for the input $x = \var{x}$, whose target is $t = \var{t}$.

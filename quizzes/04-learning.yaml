@@ -115,7 +115,7 @@ questions:
           - answer: -y*w
             feedback: It is $w$ that varies, so what remains is what multiplies it.
       - id: weights
-        prompt: What are the weights after one step of descent with learning rate $\eta$, typed `eta`?
+        prompt: What are the weights after one step of descent with learning rate $\eta$?
         answer: w + eta*y*x
         hints:
           - Subtract $\eta$ times the gradient from $w$.
@@ -132,9 +132,9 @@ questions:
   - id: margin-gain
     tags: [learning, margins]
     draw:
-      x: vector(2) of one of -3, -2, -1, 1, 2, 3
+      x: vector(2) of one of -3, -1, 1, 2
       y: one of -1, 1
-      m: -12..-2
+      m: one of -12, -7, -4, -2
       eta: 1..2
     prompt: |
       The example $x = \var{x}$ with label $\var{y}$ has functional margin $\var{m}$. The perceptron
@@ -257,7 +257,7 @@ questions:
     prompt: |
       Fold the bias into the weights, start from $w = 0$ and take $\eta = 1$. Each update adds at least
       $\gamma$ to $w \cdot u$, where $u$ is a separator of length $1$, and at most $R^2$ to
-      $\lVert w \rVert^2$. Type $\gamma$ as `gamma`.
+      $\lVert w \rVert^2$.
     parts:
       - id: lower
         prompt: After $k$ updates, $w \cdot u$ is at least what?

@@ -212,9 +212,9 @@ questions:
     tags: [networks, regression]
     draw:
       p: one of -3, -2, 2, 3
-      q: one of -4, -1, 1, 2, 5
-      r: one of -2, 2, 3, 4
-      s: one of -3, -1, 1, 4
+      q: one of -4, 1, 5
+      r: one of -2, 3, 4
+      s: one of -3, 1, 4
     symbols:
       x: real
     prompt: |

@@ -61,7 +61,7 @@ questions:
           w: vector
           x: vector
           b: real
-        prompt: What does it output now, given weights $w$, bias $b$ and input $x$?
+        prompt: What does it output now, for weights $w$, bias $b$ and an input $x$ of any length?
         answer: dot(w, x) + b
         hints:
           - The output is whatever used to go into the sign function. Type a dot product as `w.x`.

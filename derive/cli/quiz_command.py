@@ -9,7 +9,7 @@ import click
 
 from derive.bank import Variant, load_bank
 from derive.cli.tutor.commands import menu
-from derive.cli.tutor.console import FAINT, Console, open_console
+from derive.cli.tutor.console import FAINT, Console
 from derive.cli.tutor.dialogue import Dialogue
 from derive.cli.tutor.feedback import counted
 from derive.cli.tutor.summary import exam_results, outlook, quiz_summary
@@ -67,8 +67,8 @@ def command(
     """
     if sheet_path and not exam:
         raise InputError(f"{sheet_path}: only an exam's answers are saved to a file. Add --exam.")
-    pool = selected(load_bank(*banks), only, tags)
-    with Store(None if no_save else progress_file()) as store, open_console() as console:
+    pool, console = selected(load_bank(*banks), only, tags), Console()
+    with Store(None if no_save else progress_file()) as store:
         records = store.records()
         if only or exam:
             asked = pool[:count]
@@ -111,7 +111,7 @@ def _exam(
         dialogue.on_answer = AnswerSheet(sheet_path, student or _login_name(), paper).enter
     console.tell(
         f"An exam of {counted(len(questions), 'question')}: one try each, and marks at the end. "
-        "In place of an answer you can type:"
+        "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not. In place of an answer you can type:"
     )
     _ask_all(dialogue, iter(questions), len(questions))
     exam_results(console, paper, dialogue.turns)

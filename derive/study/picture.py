@@ -50,15 +50,16 @@ class Line(NamedTuple):
 
 def picture(turns: Sequence[Turn]) -> Figure | None:
     """For the parts of one question; None unless one of them has a boundary in the plane."""
-    drawn = [(turn, line) for turn in turns if (line := _right_line(turn.variant))]
+    drawn = [(turn, line) for turn in turns if (line := _right_line(turn))]
     if not drawn:
         return None
     # The part that went wrong has the most to show.
-    turn, right = max(drawn, key=lambda pair: (bool(_learners_line(pair[0])), pair[1].sided))
-    variant, theirs = turn.variant, _learners_line(turn)
+    turn, right = max(drawn, key=lambda pair: (bool(_wrong_line(pair[0])), pair[1].sided))
+    variant, theirs = turn.variant, _wrong_line(turn)
     is_relation = _line_of(variant.expected, variant) is not None
     if variant.kind == "find":
-        marks, name = list(_classes(variant, right)), "one right boundary"
+        marks = list(_classes(variant, right))
+        name = "your right boundary" if turn.solved else "one right boundary"
     elif is_relation:
         marks, name = list(_named_points(variant)), "right boundary"
     else:
@@ -92,17 +93,17 @@ def _frame(points: Sequence[Point], right: Line, theirs: Line) -> tuple[Point, f
     return around([*held, theirs.near(centre)]) if near else (centre, reach)
 
 
-def _right_line(variant: Variant) -> Line | None:
+def _right_line(turn: Turn) -> Line | None:
+    variant = turn.variant
     if variant.kind == "find":
-        return _line_given(variant, variant.answer)
+        return _line_given(variant, turn.tries[-1][0] if turn.solved else variant.answer)
     return _line_of(variant.expected, variant) or _line_from(variant.values, variant.scope)
 
 
-def _learners_line(turn: Turn) -> tuple[Line, str] | None:
-    """The last wrong one or, where many are right, the one that the learner found."""
-    variant = turn.variant
+def _wrong_line(turn: Turn) -> tuple[Line, str] | None:
+    """The last wrong one."""
     for text, mark in reversed(turn.tries):
-        if (not mark or variant.kind == "find") and (line := _line_given(variant, text)):
+        if not mark and (line := _line_given(turn.variant, text)):
             return line, "yours" if text == turn.tries[-1][0] else "your earlier try"
     return None
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shlex
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -83,9 +84,9 @@ def test_a_wrong_number_keeps_the_key_back_until_the_last_try(quiz):
 
 
 def test_hints_run_from_the_authors_to_the_derivation(quiz):
-    shown = quiz("distance-formula", "?", ":hint", *[":h"] * 30)
+    shown = quiz("distance-formula", "?", ":hint", *[":h"] * 30, bank="geometry")
     first, second, *_ = shown.split("Hint: ")[1:]
-    assert first.startswith("Walk from x") and "=" in second
+    assert first.startswith("Each unit of length") and "=" in second
     assert "no more hints" in shown
 
 
@@ -103,7 +104,9 @@ def test_each_line_of_working_is_checked(quiz, progress):
 
 def test_a_failed_find_names_its_condition_and_is_plotted(quiz):
     shown = quiz("build-and", "w = (1, 0), b = 0", "w = (2, 2), b = -1").replace("−", "-")
-    assert re.search(r"Incorrect.*\(1, -1\).*Correct.*class \+1.*right boundary.*yours", shown)
+    assert re.search(
+        r"Incorrect.*\(1, -1\).*Correct.*class \+1.*your right boundary.*your earlier try", shown
+    )
 
 
 def test_a_slip_is_followed_through(quiz):
@@ -200,3 +203,31 @@ def test_an_exams_answers_are_marked_the_same_by_grade(run, quiz, tmp_path):
     before = sheet.read_bytes()
     assert run("quiz", EXAMPLE, *options).exit_code == 2
     assert sheet.read_bytes() == before
+
+
+def test_oversized_and_malformed_lines_leave_the_session_whole(quiz):
+    lines = (
+        "(" * 100_000,
+        "9^9^9^9 > x1",
+        "__import__('os')",
+        "x1 = " + "1+" * 2000,
+        key("boundary"),
+    )
+    shown = quiz("boundary", *lines)
+    assert "1 of 1 correct" in shown and len(shown) < 5000
+
+
+def test_a_faulty_solution_is_named_and_the_session_goes_on(quiz, tmp_path):
+    question = "- id: q\n  prompt: Two?\n  answer: 2\n  solution:\n  - line: 1 + 1\n  - line: 3\n"
+    (tmp_path / "b.yaml").write_text(f"questions:\n{question}")
+    shown = quiz("q q", ":solution", "2", bank=tmp_path / "b.yaml")
+    assert re.search("The bank has a fault.*:7: .*Correct", shown)
+
+
+def test_the_manuals_commands_run(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs" / "learner.md").read_text(encoding="utf-8")
+    commands = re.findall(r"(?m)(?:`|^)derive ([^`\n]+)", manual)
+    assert len(commands) > 10
+    for command in commands:
+        assert run(*shlex.split(command), input="hyperplane\n").exit_code == 0, command

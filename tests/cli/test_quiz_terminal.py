@@ -85,3 +85,10 @@ def test_verdicts_are_coloured(terminal):
     quiz.expect("What is the score")
     quiz.send("-9\r")
     assert "\x1b[32m  Correct." in rest(quiz)
+
+
+def test_pasted_lines_are_one_answer_each(terminal):
+    quiz = terminal("--only", "worked-example")
+    quiz.expect("What is the score.*:quit")
+    quiz.send("\x1b[200~-9\n-1\n1\n\x1b[201~")
+    assert "3 of 3 correct" in rest(quiz)

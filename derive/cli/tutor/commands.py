@@ -13,16 +13,18 @@ EXAM_COMMANDS = ("skip", "help", "quit")
 _OTHER_NAMES = {"?": "hint", "exit": "quit"}
 _PREFIXES = (":", "/")
 
-_NOTATION = (
-    ("fractions, powers", "3/4  x^2  sqrt(2)"),
-    ("functions", "exp(-z)  log(3)  sigmoid(z)"),
-    ("vectors", "(1, -2)  x1  w.x  norm(w)"),
-    ("size and sign", "abs(z)  sign(z)"),
-    ("relations", "x2 = 2x1 + 1  0 < b <= 1"),
-    ("several values", "w = (1, 1), b = -1"),
-    ("Greek letters", "eta  gamma"),
-    ("letters from a list", "b  or  c, a, b"),
-)
+_NOTATION = {
+    "numbers": ("-3/4", "0.75", "sqrt(2)"),
+    "products, powers": ("2x", "2*x", "x^2"),
+    "functions": ("exp(-z)", "log(3)", "sigmoid(z)"),
+    "size, sign": ("abs(z)", "sign(z)"),
+    "a vector, a component": ("(1, -2)", "x1"),
+    "dot product, length": ("w.x", "norm(w)"),
+    "relations": ("x2 = 2x1 + 1", "0 < b <= 1"),
+    "several values": ("w = (1, 1), b = -1",),
+    "Greek letters": ("eta", "gamma"),
+    "letters from a list": ("b", "c, a, b", "cab"),
+}
 
 
 def command_in(line: str) -> str | None:
@@ -48,7 +50,10 @@ def menu(exam: bool) -> str:
 
 def help_page(exam: bool) -> list[Block]:
     return [
-        Table(["For", "type"], [(what, code(typed)) for what, typed in _NOTATION]),
+        Table(
+            ["For", "type"],
+            [(what, " or ".join(map(code, typed))) for what, typed in _NOTATION.items()],
+        ),
         Paragraph(
             "Python, LaTeX and Unicode spellings work too. An answer that cannot be read costs "
             "no try. The up arrow brings back earlier lines."

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -28,11 +28,21 @@ class Preview(NamedTuple):
 Previewer = Callable[[str], Preview]
 
 
+def _at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 class Console:
     """The screen is measured for each paragraph, since a window may be resized in a session."""
 
-    def __init__(self, editor: "Editor | None" = None) -> None:
-        self._editor = editor
+    @cached_property
+    def _editor(self) -> "Editor | None":
+        """Loaded once the first question is on screen."""
+        if not _at_terminal() or os.getenv("TERM") in ("dumb", "unknown"):
+            return None
+        from derive.cli.tutor.editor import Editor
+
+        return Editor()
 
     def gap(self) -> None:
         click.echo()
@@ -75,21 +85,9 @@ class Console:
                 line = sys.stdin.readline()
             finally:
                 # A terminal echoes a line itself. From a pipe, the transcript needs it.
-                if not (line and sys.stdin.isatty() and sys.stdout.isatty()):
+                if not (line and _at_terminal()):
                     self.verbatim(line.strip()[:200])
             if not line:
                 raise EOFError
         # Bytes that were not text must not reach the database as lone surrogates.
         return line.encode(errors="replace").decode("utf-8-sig").strip()
-
-
-@contextmanager
-def open_console() -> Iterator[Console]:
-    if sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") not in ("dumb", "unknown"):
-        from derive.cli.tutor.editor import Editor
-
-        editor = Editor()
-        with editor.keyboard_held():
-            yield Console(editor)
-    else:
-        yield Console()

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from derive.bank import BankError, Variant
+from derive.cli.output import screen
 from derive.cli.tutor import feedback
 from derive.cli.tutor.commands import COMMANDS, command_in, help_page, menu, offered
 from derive.cli.tutor.console import FAINT, GREEN, YELLOW, Console, Preview
 from derive.cli.tutor.feedback import INDENT, counted
+from derive.markup import Screen, to_text
 from derive.study.picture import picture
 from derive.study.schedule import Rating, review
 from derive.study.store import Store
@@ -81,7 +83,12 @@ class Dialogue:
         if variant.kind in ("recall", "term"):
             return Preview()
         reading = variant.read(line)
-        return Preview(reading.problem, reading.span) if reading.problem else Preview(reading.text)
+        if reading.problem:
+            return Preview(reading.problem, reading.span)
+        options = dict(variant.options)
+        picked = [letter for letter in reading.text.split(", ") if letter in options]
+        lines = (to_text(options[letter], Screen(None, screen().unicode)) for letter in picked)
+        return Preview("\n".join(lines) or reading.text)
 
     def _obey(self, command: str, turn: Turn) -> None:
         console = self.console
@@ -122,10 +129,11 @@ class Dialogue:
         feedback.reading(console, mark)
         if mark.unfinished and variant.kind == "working":
             console.tell("That follows. Carry on.", GREEN, INDENT)
+            console.tell(mark.hint, FAINT, INDENT)
         elif not mark.costs_attempt:
             feedback.not_counted(console, line, mark)
         else:
-            feedback.verdict(console, mark, final=turn.over)
+            feedback.verdict(console, variant, mark, final=turn.over)
             if not turn.over:
                 left = counted(turn.tries_left, "try", "tries")
                 console.tell(f"Try again: {left} left.", FAINT, INDENT)

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
@@ -22,6 +22,7 @@ from prompt_toolkit.renderer import CPR_Support
 
 from derive.cli.output import screen
 from derive.cli.tutor.console import PROMPT, Preview, Previewer
+from derive.errors import printable
 from derive.markup import wrap
 from derive.markup.screen import cells
 
@@ -48,10 +49,6 @@ class Editor:
         # Nothing here needs the cursor's position, and some terminals never say it.
         self._application.renderer.cpr_support = CPR_Support.NOT_SUPPORTED
 
-    def keyboard_held(self) -> AbstractContextManager[None]:
-        """Keys pressed between two prompts, Ctrl-D among them, wait for the next one."""
-        return self._application.input.raw_mode()
-
     def read(self, preview: Previewer, footer: str, meanwhile: Callable[[], object]) -> str:
         self._preview, self._footer = preview, footer
         self._buffer.reset()
@@ -69,9 +66,19 @@ class Editor:
             self._buffer.append_to_history()
             event.app.exit(result=self._buffer.text)
 
+        @keys.add("<bracketed-paste>")
+        def paste(event: KeyPressEvent) -> None:
+            """As if typed, so that each pasted line is an answer or a line of working."""
+            lines = printable(event.data.replace("\r\n", "\n").replace("\r", "\n"))
+            presses = [KeyPress(Keys.Enter if c == "\n" else c, c) for c in lines]
+            event.key_processor.feed_multiple(presses, first=True)
+
+        empty = Condition(lambda: not self._buffer.text)
+
         @keys.add("c-c")
         @keys.add("<sigint>")
-        @keys.add("c-d", filter=Condition(lambda: not self._buffer.text))
+        @keys.add("c-d", filter=empty)
+        @keys.add("c-@", filter=empty)  # A Ctrl-D pressed before the prompt appeared.
         def stop(event: KeyPressEvent) -> None:
             event.app.exit(exception=EOFError)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derive.bank import Mark, Variant
 from derive.cli.tutor.console import FAINT, GREEN, RED, YELLOW, Console
 from derive.markup import display, escape
-from derive.notation import to_latex
+from derive.notation import free_names, to_latex
 from derive.notation.errors import pointer
 from derive.study.picture import picture
 from derive.study.turn import Turn
@@ -47,13 +47,13 @@ def reading(console: Console, mark: Mark) -> None:
         console.tell(mark.read_as, FAINT, f"{INDENT}Read as: ")
 
 
-def verdict(console: Console, mark: Mark, final: bool) -> None:
+def verdict(console: Console, variant: Variant, mark: Mark, final: bool) -> None:
     """While a try is left, nothing is said that gives the key away."""
     console.tell(*headline(mark), INDENT)
     if mark and not mark.followed:
         return
     # Both values at one point show that a formula is wrong, and leave it still to be found.
-    at_a_point = mark.counterexample and mark.counterexample["point"]
+    at_a_point = mark.counterexample and variant.expected and free_names(variant.expected)
     diagnosis(console, mark, mark.message if final or at_a_point else mark.hint)
 
 

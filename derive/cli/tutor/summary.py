@@ -33,7 +33,7 @@ def outlook(console: Console, pool: Sequence[Parts], records: Records, now: date
     elif (soonest := min(due_at(parts, records, now) for parts in pool)).year < datetime.max.year:
         console.tell(f"Come back {when(soonest, now)}, when your next review is due.")
     if new:
-        console.tell(f"New, for whenever you like: {counted(len(new), 'question')}.")
+        console.tell(f"{counted(len(new), 'new question')} to go, whenever you like.")
 
 
 def _outcome(turn: Turn) -> str:
@@ -63,11 +63,12 @@ def exam_results(console: Console, paper: Sequence[Variant], turns: Sequence[Tur
     answered = [turn for turn in turns if turn.tries]
     for turn in answered:
         variant, (text, mark) = turn.variant, turn.tries[-1]
-        console.rule(f"{variant.part.name}: {mark.score:.3g} of {mark.max:g}")
+        earned = "?" if mark.status == "undecided" else f"{mark.score:.3g}"
+        console.rule(f"{variant.part.name}: {earned} of {mark.max:g}")
         console.say(variant.stem)
         console.say(variant.prompt)
         console.tell(mark.read_as or text, indent=f"{INDENT}You gave: ")
-        feedback.verdict(console, mark, final=True)
+        feedback.verdict(console, variant, mark, final=True)
         if not mark:
             feedback.key(console, variant)
         feedback.explanation(console, variant)
