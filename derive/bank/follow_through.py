@@ -1,50 +1,115 @@
-"""Telling an honest earlier slip from an answer that leaves a later part with nothing to do."""
+"""Marking a part against what follows from the learner's own earlier answers.
 
+An honest slip is paid for once. An answer that leaves a later part nothing to do earns nothing.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from derive.bank.values import Values
+from derive.bank.variant import Answers, Mark, Variant
 from derive.checking import Key
 from derive.checking.verdict import Status
 from derive.errors import InputError
-from derive.notation import Node, Scope, free_names, number, substitute, walk
+from derive.notation import Node, Scope, free_names, number, shape_of, substitute, walk
 from derive.notation.scope import REAL
 from derive.notation.tree import Call, Multiply, Name, Piecewise
 
 # Functions that often give back their argument, or zero, when the work is honestly done.
 _SELECTING = {"sign", "abs", "relu", "max", "min", "step", "heaviside", "floor", "ceil", "round"}
+_REASONS: dict[Status, str] = {
+    "incorrect": "that answer leaves nothing to work out here",
+    "undecided": "that answer makes this part much easier",
+}
 
 
-class Earlier(NamedTuple):
+class _Slip(NamedTuple):
     key: Node
     given: Node
 
 
-def triviality(
-    written: Node, key: Node, followed: Node, slips: list[Earlier], scope: Scope
-) -> tuple[Status, str] | None:
-    """Why following through earns nothing (`incorrect`), or needs a person (`undecided`).
+def followed_through(
+    variant: Variant, wrong: Mark, earlier: Answers, mark_with: Callable[[Values], Mark]
+) -> Mark:
+    """The `wrong` mark, or a better one. `mark_with` marks on other values of earlier parts."""
+    if not (earlier and variant.sources) or wrong.status == "invalid":
+        return wrong
+    values, slips = _own_values(variant, earlier)
+    try:
+        mark = mark_with(values) if slips else wrong
+        if mark and (status := _triviality(variant, values, slips)):
+            return _remarked(
+                wrong, status, f"This follows from your earlier answer, but {_REASONS[status]}."
+            )
+    except InputError:  # Nothing follows: their answer divides this key by zero, say.
+        return wrong
+    if mark:
+        message = "This follows from your earlier answer, so it earns the marks."
+        return replace(mark, followed=True, message=message)
+    if unread := next(_unread(variant, earlier), None):
+        said = f"This may follow from the answer to {unread}, which could not be read."
+        return _remarked(wrong, "undecided", said)
+    return mark if mark.unfinished or mark.status == "undecided" else wrong
 
-    `written` is the later key as the author wrote it, `key` its true value, and `followed` its
-    value from the learner's earlier answers.
-    """
-    scope = scope.including(name for slip in slips for name in free_names(slip.key))
-    nothing_left: tuple[Status, str] = "incorrect", "that answer leaves nothing to work out here"
-    selects = any(
-        isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
-        for node in walk(written)
-    )
-    vanishes = _is_zero(followed, scope) and not _is_zero(key, scope)
+
+def _remarked(wrong: Mark, status: Status, said: str) -> Mark:
+    return replace(wrong, status=status, message=f"{said} {wrong.message}", hint=said)
+
+
+def _unread(variant: Variant, earlier: Answers) -> Iterator[str]:
+    for source in variant.sources.values():
+        if not (text := earlier.get(source.part.id, "")).strip():
+            yield from _unread(source, earlier)
+        elif source.read(text).problem:
+            yield source.part.id
+
+
+def _own_values(variant: Variant, earlier: Answers) -> tuple[Values, list[_Slip]]:
+    values, slips = dict(variant.earlier_keys), []
+    for name, source in variant.sources.items():
+        given = _own_value(source, earlier)
+        if given is not None and given != values[name]:
+            slips.append(_Slip(values[name], given))
+            values[name] = given
+    return values, slips
+
+
+def _own_value(source: Variant, earlier: Answers) -> Node | None:
+    """What the learner takes a part's value to be, whether or not they wrote it down."""
+    assert source.expected and source.spec.answer
+    if node := source.read(earlier.get(source.part.id, "")).node:
+        fits = shape_of(node, source.scope) == shape_of(source.expected, source.scope)
+        return node if fits else None
+    values, slips = _own_values(source, earlier)
+    try:
+        honest = slips and not _triviality(source, values, slips)
+        return source.formula(source.spec.answer, values) if honest else None
+    except InputError:
+        return None
+
+
+def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status | None:
+    """`incorrect` where following through earns nothing; `undecided` where a person must say."""
+    scope = variant.scope.including(name for slip in slips for name in free_names(slip.key))
+    if any(_loses_symbol(true, given, scope) for true, given in slips):
+        return "incorrect"
     zeroed = any(_is_zero(given, scope) and not _is_zero(true, scope) for true, given in slips)
-    copied = any(
-        _same(followed, given, scope) and not _same(key, true, scope) for true, given in slips
-    )
-    if any(_loses_symbol(*pair, scope) for pair in (*slips, (key, followed))):
-        return nothing_left
-    if (zeroed and vanishes) or (copied and not selects):
-        return nothing_left
+    written, key = variant.spec.answer, variant.expected
+    if written and key and not variant.spec.find:
+        followed = variant.formula(written, values)
+        selects = any(
+            isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
+            for node in walk(variant.with_values(variant.names.formula(written)))
+        )
+        vanishes = zeroed and _is_zero(followed, scope)
+        copied = not selects and any(
+            _same(followed, given, scope) and not _same(key, true, scope) for true, given in slips
+        )
+        if vanishes or copied or _loses_symbol(key, followed, scope):
+            return "incorrect"
     simpler = any(free_names(true) and 3 * _size(given) <= _size(true) for true, given in slips)
-    if zeroed or simpler:
-        return "undecided", "that answer makes this part much easier"
-    return None
+    return "undecided" if zeroed or simpler else None
 
 
 def _size(node: Node) -> int:

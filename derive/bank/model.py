@@ -20,7 +20,7 @@ from derive.bank.values import Values, meets, with_lets
 from derive.bank.variant import Variant
 from derive.checking import Key
 from derive.errors import InputError
-from derive.notation import SET, STATEMENT, Domain, Node, free_names, shape_of
+from derive.notation import SCALAR, Node, Shape, free_names, shape_of
 
 # How many draws in a row may leave a key undefined before the question is given up.
 MAX_REDRAWS = 200
@@ -118,15 +118,15 @@ class Part:
             with faults:
                 names.formula(text)
 
-    def domain(self) -> Domain | None:
-        """What later parts may take this part's answer to be, if they can use it."""
+    @property
+    def shape(self) -> Shape | None:
+        """That of its key, if the key is mathematics."""
         if not self.spec.answer or self.spec.find:
             return None
         try:
-            shape = shape_of(self.names.formula(self.spec.answer), self.names.author)
-        except BankError:
-            return None
-        return None if shape in (SET, STATEMENT) else Domain(shape)
+            return shape_of(self.names.formula(self.spec.answer), self.names.author)
+        except BankError:  # Noted already. A guess spares later parts a second fault.
+            return SCALAR
 
 
 class Question:
@@ -187,7 +187,7 @@ class Question:
             if spec.parts:
                 part.names = names.inner(part.spec, faults)
                 for earlier in self.parts[:place]:
-                    if name := part.names.add_part(earlier.spec.id, earlier.domain()):
+                    if name := part.names.add_part(earlier.spec.id, earlier.shape):
                         part.nameable[name] = earlier.id
                 part.names.add_own(part.spec, faults)
             part.vet(faults)
@@ -262,6 +262,10 @@ def note_repeated_ids(specs: Sequence[PartSpec], faults: Faults) -> None:
         first.setdefault(id, id)
 
 
+class UnknownQuestionError(InputError, KeyError):
+    __str__ = Exception.__str__
+
+
 class Bank:
     """The questions of one file, or of several."""
 
@@ -298,7 +302,7 @@ class Bank:
         if name not in self._by_name:
             meant = nearest(name, self._by_name)
             mend = f"Did you mean {meant}?" if meant else "`derive preview` lists the questions."
-            raise InputError(f"There is no question {name}. {mend}")
+            raise UnknownQuestionError(f"There is no question {name}. {mend}")
         return self._by_name[name]
 
     def __getitem__(self, name: str) -> Part:

@@ -1,6 +1,7 @@
 """The names that a question or a part gives meaning to, and its formulas read with them."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from derive.bank.draws import Draw, read_draw
@@ -9,10 +10,12 @@ from derive.bank.filling import placeholders, replace_placeholders
 from derive.bank.spec import LevelSpec, PartSpec
 from derive.errors import InputError
 from derive.notation import (
+    SET,
     STATEMENT,
     Domain,
     Node,
     Scope,
+    Shape,
     canonical_name,
     free_names,
     parse,
@@ -39,6 +42,8 @@ class Names:
         self._broken: list[str] = []
         # Earlier parts whose ids mean something else too, which no formula may therefore use.
         self._unusable: list[Text] = []
+        # Earlier parts whose answers are words, letters or relations.
+        self._valueless: list[Text] = []
         self._formulas: dict[str, Node] = {}
         self._uses: dict[str, list[str]] = {}
         # Results on earlier draws.
@@ -89,18 +94,17 @@ class Names:
                     self.lets[self._declare(name, Domain(shape))] = text
                 self._broken.pop()
 
-    def add_part(self, id: Text, domain: Domain | None) -> str | None:
+    def add_part(self, id: Text, shape: Shape | None) -> str | None:
         """Let formulas use an earlier part's answer. Gives its name, if it can have one."""
         name = canonical_name(id)
         if name in (*self.author.symbols, *self.author.functions, "e") or self._hidden_by(name):
             self._unusable.append(id)
-        elif domain is None:
-            self._broken.append(id)
+        elif shape in (None, SET, STATEMENT):
+            self._valueless.append(id)
         else:
-            try:
-                return self._declare(id, domain)
-            except InputError:  # An id such as `sign` or `x-axis` is no name, and hides none.
-                pass
+            # An id such as `sign` or `x-axis` is no name, and hides none.
+            with suppress(InputError):
+                return self._declare(id, Domain(shape or ()))
         return None
 
     def _declare(self, name: Text, kind: Domain | str) -> str:
@@ -155,7 +159,9 @@ class Names:
             if any(_mentions(text, name) for name in self._broken):
                 raise BankError([]) from None
             message, _, pointer = str(error).partition("\n")
-            if "not a name in this question" in message:
+            if part := next((id for id in self._valueless if _mentions(text, id)), None):
+                message += f" The part {part} has no number, formula or vector to give."
+            elif "not a name in this question" in message:
                 message = re.sub(r" Use (numbers )?only.*", "", message)
                 message += " Declare names under `symbols`, `draw` or `let`."
             raise text.error(f"{message}\n{pointer}".strip()) from None

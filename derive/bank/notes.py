@@ -39,6 +39,7 @@ _LINK = re.compile(
     r"|!?\[\[(?:[^][|\n]*\|)?([^][\n]*)\]\]"
 )
 _HIDDEN = re.compile(r"\A\s*---\n.*?\n(---|\.\.\.)(?=\n|\Z)|<!--.{0,5000}?-->|%%[^%]*%%", re.DOTALL)
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ufeff]")
 _ASKING_CALLOUTS = ("question", "faq", "help")
 _ANSWERING_CALLOUTS = ("success", "answer", "check", "done", "solution")
 
@@ -101,7 +102,7 @@ def _fresh_id(prompt: str, seen: Counter[str]) -> str:
 
 
 def _prose(lines: list[str]) -> str:
-    first, *rest = [printable(line).rstrip() for line in lines] or [""]
+    first, *rest = [_CONTROLS.sub("", line).rstrip() for line in lines] or [""]
     text = re.sub(r"\n{3,}", "\n\n", first + "\n" + textwrap.dedent("\n".join(rest))).strip()
     return _LINK.sub(lambda link: link[1] or link[2], text)
 
@@ -208,7 +209,7 @@ class _Finder:
             card.question, card.answer = _split_callout(lines, titled=lines is not body)
             if label := card.question and _QUESTION_LABEL.match(card.question[0]):
                 card.question[0] = _without(label)
-            self.card = None
+            self.card = None if _prose(card.answer) else card
 
     def paragraph(self, block: _Block) -> None:
         card, text = self.card, " ".join(block.lines).strip()
@@ -230,9 +231,9 @@ class _Finder:
             self.open(block.line, _bare_question(block.lines))
         elif self.section == 7 and re.fullmatch(r"[*_]*[A-Z][\w ]{0,30}[*_]*", text):
             self.section, self.card = 0, None
-        elif card and (carries_on or self.section):
+        elif card and (carries_on or self.section or self.labelled):
             card.answer += lines
-            if not (carries_on or self.labelled):
+            if not (carries_on or (self.labelled and self.section)):
                 remark = "read as more of the answer above. If it is a question, put Q: before it."
                 self.remarks.append((block.line, remark))
         elif self.section:

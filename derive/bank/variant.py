@@ -17,7 +17,7 @@ from derive.bank.values import Values, carried_out, is_settled, picked_out, show
 from derive.checking import UndefinedError, Verdict, tidy
 from derive.checking.verdict import Status
 from derive.markup import math
-from derive.notation import Node, NotationError, substitute, to_latex
+from derive.notation import Node, NotationError, free_names, substitute, to_latex
 from derive.notation.errors import MAX_CHARACTERS
 
 if TYPE_CHECKING:
@@ -110,21 +110,21 @@ class Variant(ABC):
         """With the values in, and earlier parts' keys unless `earlier` gives their answers."""
         node = self.with_values(self.names.formula(text))
         if self.named:
-            node = substitute(node, earlier or self._earlier_keys)
+            node = substitute(node, earlier or self.earlier_keys)
         with text.blamed():
-            return carried_out(node, self.scope, bounded=earlier is not None)
+            return carried_out(node, self.names.author, bounded=earlier is not None)
 
     def with_values(self, node: Node) -> Node:
         return substitute(node, self._bound)
 
     def as_written(self, node: Node) -> Node:
         """With the values and earlier keys in, and nothing worked out."""
-        return picked_out(substitute(self.with_values(node), self._earlier_keys))
+        return picked_out(substitute(self.with_values(node), self.earlier_keys))
 
     def inputs(self, formulas: Iterable[Text]) -> tuple[Node | None, ...]:
         """All that these formulas take from the draw."""
         used = (name for text in formulas for name in self.names.used_by(text))
-        return *map(self._bound.get, used), *self._earlier_keys.values()
+        return *map(self._bound.get, used), *self.earlier_keys.values()
 
     def defined(self, text: Text, what: str) -> Node:
         try:
@@ -135,8 +135,16 @@ class Variant(ABC):
             raise text.error(f"{what} is undefined. {mend}") from None
 
     @cached_property
-    def _earlier_keys(self) -> Values:
+    def earlier_keys(self) -> Values:
         return {name: part.expected for name, part in self.named.items() if part.expected}
+
+    @cached_property
+    def sources(self) -> dict[str, Variant]:
+        """The earlier parts on which the right answer depends."""
+        texts = self.spec.such_that or filter(None, [self.spec.answer])
+        nodes = [self.with_values(self.names.formula(text)) for text in texts] if self.named else []
+        used = {name for node in nodes for name in free_names(node)}
+        return {name: part for name, part in self.named.items() if name in used}
 
     def value(self, text: Text) -> Node:
         with text.blamed():
@@ -154,7 +162,7 @@ class Variant(ABC):
     @cached_property
     def values(self) -> dict[str, Node]:
         """The drawn values, and those from `let`."""
-        values = {name: substitute(node, self._earlier_keys) for name, node in self._bound.items()}
+        values = {name: substitute(node, self.earlier_keys) for name, node in self._bound.items()}
         return {name: node for name, node in values.items() if is_settled(node, self.scope)}
 
     @cached_property

@@ -22,6 +22,12 @@ Mark: TypeAlias = Any
 _LOST_COMMAND = re.compile(
     r"(?<!\\)(?:\\\\)*(\\(?:[abefrtvLNP][A-Za-z]+|n(?:abla|eq?|eg|u|ot|otin|orm|mid)\b))"
 )
+_SLIPS = {
+    r"[ -]*\t": "YAML cannot be indented with tabs. Use spaces.",
+    r"[ -]*(\w+:)?[\xa0\u2000-\u200a\u3000]": "this line has a no-break or wide space. Retype it.",
+    r"[ -]*\w+:[^\s/]": "a key's colon needs a space after it. Add one.",
+    r"```": "this is a Markdown fence, which is no part of a bank. Delete the line.",
+}
 _ENTRY = re.compile(r"( *(?:- +)*(?:[\w(][^:#'\"]*: +)?)(\S.*?)( {2,}#.*| *)")
 
 
@@ -101,15 +107,14 @@ def _syntax_fault(reader: "_Reader", error: yaml.MarkedYAMLError) -> Exception:
     marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
     unclosed = "quoted scalar" in (error.context or "") or "simple key" in (error.context or "")
     index = min(marks[-1 if unclosed else 0], len(reader.lines) - 1)
-    if re.match(r"[ -]*\t", reader.lines[index]):
-        problem = "YAML cannot be indented with tabs. Use spaces."
-    elif re.match(r"[ -]*(\w+:)?[\xa0\u2000-\u200a\u3000]", reader.lines[index]):
-        problem = "this line has a no-break or wide space. Retype it as a plain space."
-    else:
-        problem = (
-            f"this is not YAML ({error.problem}). Line keys up with their neighbours, follow each"
-            " with a colon and a space, and put single quotes round mathematics."
-        )
+    for near in (index, max(0, index - 1)):
+        for pattern, problem in _SLIPS.items():
+            if re.match(pattern, reader.lines[near]):
+                return reader.place(near).error(problem)
+    problem = (
+        f"this is not YAML ({error.problem}). Line keys up with their neighbours, follow each"
+        " with a colon and a space, and put single quotes round mathematics."
+    )
     return reader.place(index).error(problem)
 
 

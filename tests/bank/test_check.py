@@ -39,6 +39,8 @@ FAULTS = [
     ("parts:\n- {id: e, answer: 1}\n- {id: f, answer: e^2}", 5, "would hide"),
     ("parts:\n- {id: a, answer: 1}\n- {id: a, answer: 2}", 6, "duplicate id a"),
     ("parts:\n- {id: a, answer: b}\n- {id: b, answer: 2}", 5, "b is not a name"),
+    ("parts:\n- {id: a, term: two}\n- {id: b, answer: 2*a}", 6, "part a has no number"),
+    ("parts:\n- {id: a, answer: k}\n- {id: b, answer: 2*a}", 5, "k is not a name"),
     ("points: 2\nparts:\n- {id: a, answer: 1}", 4, "Move it into a part"),
     ("draw:\n  a: 5..1\nanswer: a", 5, "holds no values"),
     ("draw:\n  a: [1, 2]\nanswer: a", 5, "not a draw"),

@@ -75,6 +75,10 @@ def test_plain_text_notes(imported):
     ]
 
 
+def test_a_labelled_answer_keeps_all_its_paragraphs(imported):
+    assert imported("Q: Why?\nA: One.\n\nTwo.\n\n# More\n\nText.") == [("Why?", "One.\n\nTwo.")]
+
+
 def test_the_bank_is_sound_and_what_was_left_out_is_named(run, write, tmp_path):
     notes = write("Q: Why?\nA: So.\n\nQ: Why?\nA: 010\n\nQ: Unanswered?\n", "notes.md")
     result = run("import", notes, "-o", tmp_path / "bank.yaml")

@@ -235,6 +235,13 @@ def test_follow_through_passes_over_a_blank_part(load):
     assert last.mark("90", {"q.a": "3", "q.b": "9"})
 
 
+def test_follow_through_reaches_a_find_part(load):
+    find = "{id: b, find: {n: real}, such_that: n > a, answer: n = a + 1}"
+    last = load(f"- id: q\n  prompt: Well?\n  parts: [{{id: a, answer: 5}}, {find}]")["q.b"]
+    marks = [last.variant(1).mark("4", {"q.a": slip}).status for slip in ("5", "3", "0")]
+    assert marks == ["incorrect", "correct", "undecided"]
+
+
 def test_hints_run_from_the_authors_to_the_solution_and_stop_short(ask):
     variant = ask("""
         let: {a: -2}

@@ -6,21 +6,20 @@ from dataclasses import replace
 from functools import cached_property
 
 from derive.bank.faults import BankError, Faults, Text
+from derive.bank.follow_through import followed_through
 from derive.bank.names import Names
 from derive.bank.spec import PartSpec
-from derive.bank.values import carried_out, is_true, shown
+from derive.bank.values import Values, carried_out, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
 from derive.checking import UndefinedError, tidy
 from derive.checking.answers import read_answer
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
-    Domain,
     Node,
     NotationError,
     Scope,
     Shape,
-    call,
     canonical_name,
     joined,
     map_args,
@@ -103,13 +102,6 @@ def _spelt(values: dict[str, Node]) -> str:
     return ", ".join(map(to_unicode, _equations(values)))
 
 
-def _membership(value: Node, domain: Domain) -> Node:
-    conditions: list[Node] = [relation(value, "in", domain.within)] if domain.within else []
-    conditions += [relation(call("floor", value), "=", value)] * domain.integer
-    conditions += [relation(value, "!=", number(0))] * domain.nonzero
-    return joined("and", conditions)
-
-
 class Find(Variant):
     kind, marker, needs = "find", "find", ("such_that", "answer")
 
@@ -131,12 +123,12 @@ class Find(Variant):
             _assignments(example, names.unknowns, lambda t, _: names.formula(example.reworded(t)))
 
     def prepare(self) -> None:
-        _ = self._example
+        _ = self._example, self._conditions
 
     def inspect(self, faults: Faults) -> None:
         super().inspect(faults)
         with faults:
-            if not (mark := self._judge(self._example)) and self.spec.answer:
+            if not (mark := self._judge(self._example, self._conditions)) and self.spec.answer:
                 raise self.spec.answer.error(
                     f"the example {self.answer} fails `such_that`. {mark.message}"
                     " Correct the example or the condition."
@@ -186,9 +178,17 @@ class Find(Variant):
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
         reading = self._read(text)
-        return replace(self._judge(reading.values), read_as=reading.text)
+        mark = self._judge(reading.values, self._conditions)
+        if not mark:
+            mark = followed_through(
+                self,
+                mark,
+                earlier,
+                lambda own: self._judge(reading.values, self._conditions_on(own)),
+            )
+        return replace(mark, read_as=reading.text)
 
-    def _judge(self, given: dict[str, Node]) -> Mark:
+    def _judge(self, given: dict[str, Node], conditions: list[Node]) -> Mark:
         values = {}
         try:
             for (name, domain), kind in zip(
@@ -198,25 +198,28 @@ class Find(Variant):
                     message = f"{name} must be {describe(domain.shape)}."
                     return self.scored("incorrect", message, evidence="shape")
                 values[name] = tidy(given[name], self.scope)
-                inside = is_true(_membership(values[name], domain), self.scope)
+                inside = is_true(domain.condition(values[name]), self.scope)
                 if inside is None:
                     return self.scored("undecided", f"It is unclear whether {name} is {kind}.")
                 if not inside:
                     message = f"{name} must be {'in ' * (not kind[0].isalpha())}{kind}."
                     return self.scored("incorrect", message, evidence="counterexample")
-            return self._against_conditions(values)
+            return self._against(conditions, values)
         except UndefinedError:
             return self.scored("incorrect", "One of those values is undefined.")
         except InputError as error:  # Past one of the checker's limits.
             return self.scored("invalid", str(error))
 
     @cached_property
-    def _conditions(self) -> list[tuple[Text, Node]]:
-        return [(text, self.formula(text)) for text in self.spec.such_that]
+    def _conditions(self) -> list[Node]:
+        return self._conditions_on(None)
 
-    def _against_conditions(self, values: dict[str, Node]) -> Mark:
+    def _conditions_on(self, earlier: Values | None) -> list[Node]:
+        return [self.formula(text, earlier) for text in self.spec.such_that]
+
+    def _against(self, conditions: list[Node], values: dict[str, Node]) -> Mark:
         unclear = None
-        for text, condition in self._conditions:
+        for text, condition in zip(self.spec.such_that, conditions, strict=True):
             node = carried_out(substitute(condition, values), self.scope, bounded=True)
             met = is_true(node, self.scope, self.assumptions)
             if met is False:

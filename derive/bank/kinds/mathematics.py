@@ -1,24 +1,25 @@
 """Questions whose answer is a number, a formula, a vector, a set or a relation."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from derive.bank.faults import Faults, Text
-from derive.bank.follow_through import Earlier, triviality
+from derive.bank.follow_through import followed_through
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
+from derive.bank.values import Values
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
 from derive.checking import Key, Verdict, approximate
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
+    FALSE,
     SCALAR,
     SET,
     STATEMENT,
+    TRUE,
     Node,
     Shape,
     free_names,
@@ -161,12 +162,14 @@ class Mathematics(Variant):
 
     @property
     def how(self) -> str:
-        spec, shape = self.spec, shape_of(self.expected, self.scope)
+        spec, shape = self.spec, self._key.shape
         symbols = [_typeable(name, kind.shape) for name, kind in self.scope.symbols.items()]
+        if self.expected in (TRUE, FALSE):
+            return "Give true or false."
         if shape == STATEMENT:
             kind = "an equation or inequality"
         elif shape == SET:
-            kind = "a set, as {1, 2} or [0, 1)"
+            kind = "a set: its members in braces, or an interval"
         elif len(shape) == 2:
             kind = "a matrix by rows, as [[1, 2], [3, 4]]"
         elif shape and not symbols:
@@ -202,20 +205,17 @@ class Mathematics(Variant):
         mark = self._marked(self._key.mark(text))
         if mark or mark.unfinished:
             return mark
-        if mark.status != "invalid" and earlier and self._sources:
-            followed = self._followed(text, earlier, mark)
-            if followed is not None:
-                return followed
-            if unread := next(self._unread(earlier), None):
-                said = f"This may follow from the answer to {unread}, which could not be read."
-                return replace(
-                    mark, status="undecided", message=f"{said} {mark.message}", hint=said
-                )
+        own = followed_through(self, mark, earlier, lambda values: self._mark_with(text, values))
+        if own is not mark:
+            return own
         if mark.status != "undecided":
             for mistake, slip in self._slips:
                 if (verdict := slip.mark(text)) or verdict.evidence == "form":
                     return self.slipped(mistake, mark, earns=bool(verdict))
         return mark
+
+    def _mark_with(self, text: str, earlier: Values) -> Mark:
+        return self._marked(self._strict_key(self.formula(self._written, earlier)).mark(text))
 
     def _marked(self, verdict: Verdict) -> Mark:
         return self.scored(
@@ -227,58 +227,3 @@ class Mathematics(Variant):
             hint=verdict.hint,
             span=verdict.span,
         )
-
-    def _followed(self, text: str, earlier: Answers, wrong: Mark) -> Mark | None:
-        """The mark against the key that follows from the learner's own earlier answers."""
-        try:
-            own = self._own_key(earlier)
-            if own is None:
-                return None
-            node, slips = own
-            mark = self._marked(self._strict_key(node).mark(text))
-        except InputError:  # Nothing follows: their answer divides this key by zero, say.
-            return None
-        if not mark:
-            return mark if mark.unfinished or mark.status == "undecided" else None
-        if trivial := triviality(self._open_key, self.expected, node, slips, self.scope):
-            status, reason = trivial
-            said = f"This follows from your earlier answer, but {reason}."
-            return replace(wrong, status=status, message=f"{said} {wrong.message}", hint=said)
-        message = "This follows from your earlier answer, so it earns the marks."
-        return replace(mark, followed=True, message=message)
-
-    @cached_property
-    def _open_key(self) -> Node:
-        """The key with the values in, and the earlier parts still named."""
-        return self.with_values(self.names.formula(self._written))
-
-    @cached_property
-    def _sources(self) -> dict[str, "Mathematics"]:
-        used = free_names(self._open_key)
-        return {n: p for n, p in self.named.items() if n in used and isinstance(p, Mathematics)}
-
-    def _unread(self, earlier: Answers) -> Iterator[str]:
-        for source in self._sources.values():
-            if not (text := earlier.get(source.part.id, "")).strip():
-                yield from source._unread(earlier)
-            elif source.read(text).problem:
-                yield source.part.id
-
-    def _own_key(self, earlier: Answers) -> tuple[Node, list[Earlier]] | None:
-        answers, slips = dict(self._earlier_keys), []
-        for name, source in self._sources.items():
-            given = source._own_answer(earlier)
-            if given is not None and given != source.expected:
-                answers[name] = given
-                slips.append(Earlier(source.expected, given))
-        return (self.formula(self._written, answers), slips) if slips else None
-
-    def _own_answer(self, earlier: Answers) -> Node | None:
-        """What the learner takes this part's value to be, whether or not they wrote it down."""
-        node = self.read(earlier.get(self.part.id, "")).node
-        if node is None:
-            own = self._own_key(earlier)
-            trivial = own and triviality(self._open_key, self.expected, *own, self.scope)
-            return own[0] if own and not trivial else None
-        known = self.scope.including(free_names(node))
-        return node if shape_of(node, known) == shape_of(self.expected, self.scope) else None
