@@ -1,5 +1,8 @@
 """`derive diff`: a derivative or gradient, step by step."""
 
+import re
+from itertools import pairwise
+
 import click
 
 from derive.cli.options import (
@@ -13,7 +16,17 @@ from derive.cli.options import (
 from derive.cli.output import Output, output_options
 
 
-@click.command("diff", context_settings=MATHEMATICAL_ARGUMENTS)
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would find the option -o inside `-cos(x)`. A space in front hides it."""
+        hidden = [
+            " " + arg if re.match("-[^-].*o|-o.", arg) and before not in ("-o", "--output") else arg
+            for before, arg in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, hidden)
+
+
+@click.command("diff", cls=_Command, context_settings=MATHEMATICAL_ARGUMENTS)
 @click.argument("expression")
 @click.option(
     "--wrt",

@@ -60,7 +60,7 @@ def document_latex(document: Document, fragment: bool) -> str:
     if fragment:
         top = [rf"\section*{{{title}}}" * bool(title), subtitle]
     else:
-        top = [rf"{{\raggedright\LARGE\bfseries\boldmath {title}\par}}" * bool(title), subtitle]
+        top = [rf"{{\raggedright\LARGE\bfseries {title}\par}}" * bool(title), subtitle]
     blocks = list(document.blocks)
     if blocks and isinstance(blocks[0], PageBreak):
         top.insert(0, setter.block(blocks.pop(0)))
@@ -102,7 +102,7 @@ class Typesetter:
                 return self.stacked(prose.blocks(text))
             case Heading(text, level):
                 name = "sub" * min(level - 1 + self.fragment, 2) + "section"
-                return rf"\{name}*{{\raggedright\boldmath {self.inline(text)}}}"
+                return rf"\{name}*{{\raggedright {self.inline(text)}}}"
             case Verbatim(text):
                 rows = (self.code(row).replace(" ", r"\ ") for row in text.split("\n"))
                 return "{\\raggedright\n" + "\\\\\n".join(rf"\mbox{{}}{r}" for r in rows) + "\\par}"
@@ -195,28 +195,37 @@ class Typesetter:
         """Reasons are tags, so amsmath moves one down a line if its formula is too long."""
         parts = [[readable(p) for p in (n.lead, n.left, n.sign, n.right)] for n in lines]
         room = self.room - 2
-        notes = [self.within(self.room * 0.3).note(line) for line in lines]
         halves = [
             (_run(lead, _GAP if lead != EMPTY else EMPTY, left), _run(sign, right))
             for lead, left, sign, right in parts
         ]
         longest = max(width(right) for _, right in halves)
-        allowed = max(min(room * (0.68 if any(notes) else 1) - longest, room / 2), room / 5)
+        noted = any(line.reason or line.evidence for line in lines)
+        allowed = max(min(room * (0.7 if noted else 1) - longest, room / 2), room / 4)
         left_width = max((width(left) for left, _ in halves if width(left) <= allowed), default=0)
+        detached = any(width(left) > left_width for left, _ in halves)
+        indent = r"\quad " * (detached and not left_width)
+        share = min(0.45, max(0.3, (room - left_width - longest) / self.room))
         rows = []
-        for (left, right), note in zip(halves, notes, strict=True):
+        for (left, right), line in zip(halves, lines, strict=True):
             cells = []
             if width(left) > left_width:
                 # A long left side has a line to itself, rather than pushing the chain to the right.
                 pull = rf"\hspace{{-{left_width * 0.7:.1f}em}}" * (left_width > 0)
                 cells = [f"&{pull}{row}" for row in self.broken(left, room - left_width * 0.3)]
                 left = EMPTY
-            indent = r"\quad " * (bool(cells) and not left_width)
             first, *rest = self.broken(right, room - max(left_width, 1))
             start = "{}" * tex(left).startswith(("[", "*")) + tex(left)
             cells += [joined([start, f"&{indent}{first}"]), *(f"&{row}" for row in rest)]
-            rows.append(" \\\\\n  ".join(cells) + note)
-        body = " \\\\[2pt]\n  ".join(rows)
+            # A short formula is not split between pages.
+            glue = " \\\\" + "*" * (len(cells) < 6) + "\n  "
+            rows.append(glue.join(cells) + self.note(line, share))
+        # Nor is a short chain, and a long one keeps two lines together at each end.
+        ends = (
+            " \\\\" + "*" * (len(rows) <= 6 or at in (0, len(rows) - 2)) + "[2pt]\n  "
+            for at in range(len(rows) - 1)
+        )
+        body = "".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
         return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
 
     def broken(self, box: Box, room: float) -> list[str]:
@@ -226,10 +235,10 @@ class Typesetter:
         shown = [self.shrunk(first, room)]
         return shown + [rf"\qquad {{}} {self.shrunk(row, room - 2)}" for row in rest]
 
-    def note(self, line: Line) -> str:
+    def note(self, line: Line, share: float) -> str:
         evidence = rf"\textit{{{escaped(f'[{line.evidence}]')}}}" * bool(line.evidence)
-        text = joined([self.inline(line.reason), evidence])
-        box = rf"\parbox[t]{{0.3\linewidth}}{{\footnotesize\raggedright {text}\strut}}"
+        text = joined([self.within(self.room * share).inline(line.reason), evidence])
+        box = rf"\parbox[t]{{{share:.2f}\linewidth}}{{\footnotesize\raggedright {text}\strut}}"
         return f"\n    \\tag*{{{box}}}" if text else ""
 
     def items(self, items: Items) -> str:

@@ -164,7 +164,7 @@ def _chain(lines: Sequence[Line], screen: Screen) -> list[str]:
     notes = [f"{line.reason} [{line.evidence}]" if line.evidence else line.reason for line in lines]
     column = max(cells(row) for rows in formulas for row in rows) + 3
     needed = max(cells(inline(note, screen)) for note in notes)
-    beside = width - column >= min(needed, 30)
+    beside = width - column >= min(needed, 22)
     if not beside:
         column = min(lead_width + left_width + 9, width // 3)
     shown = []

@@ -10,7 +10,7 @@ from derive.notation import Node, Scope, free_names, map_args, number, relation,
 from derive.notation.reading import meaning_of
 from derive.notation.tree import Call, Name, Piecewise, Relation
 from derive.steps.differentiation.forms import ONE, ZERO, negated, total
-from derive.steps.differentiation.rules import Need
+from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.terms import Algebra
 from derive.steps.textbook import typeset
 
@@ -32,8 +32,12 @@ class Remarks:
                 return f"{self.shown(inside)} is not a whole number"
         return self.shown(node)
 
+    def guarded(self, need: Need) -> str:
+        guards = " and ".join(map(self.shown, need.guards))
+        return self.condition(need.condition) + f" (if {guards})" * bool(guards)
+
     def sentences(self, needs: Sequence[Need], assume: Sequence[Node]) -> Iterator[str]:
-        *others, last = dict.fromkeys(self.condition(need.condition) for need in needs)
+        *others, last = dict.fromkeys(map(self.guarded, needs))
         yield f"This holds where {', '.join(others)}{' and ' * bool(others)}{last}."
         breaks = [need for need in needs if need.how]
         points = self.points(breaks)
@@ -44,7 +48,7 @@ class Remarks:
                     yield f"At {self.shown(there)} {self.at(point, points)}."
             return
         for need in breaks:
-            where = self.condition(need.condition).replace(r"\ne", "=").replace(" not ", " ")
+            where = self.guarded(need).replace(r"\ne ", "= ", 1).replace(" is not ", " is ")
             culprit = self.shown(need.culprit) if need.culprit else "the function"
             yield f"Where {where}, {culprit} {need.how}."
         if breaks:
@@ -91,7 +95,7 @@ class Remarks:
                 return "the function jumps, so it has no derivative"
             slopes = []
             for slope, needs in map(self.slope, sides):
-                if not all(truth(substitute(need.condition, here), self.scope) for need in needs):
+                if not all(truth(substitute(need.statement, here), self.scope) for need in needs):
                     raise InputError("A side is not smooth at the point.")
                 slopes.append(evaluate(substitute(slope, here), self.scope))
             left, right = map(self.shown, slopes)

@@ -1,7 +1,7 @@
 """Building trees as they would be written: no factor 1, no term 0, no brackets round nothing."""
 
 from derive.notation import Node, free_names, map_args, number, rational, relation, walk
-from derive.notation.tree import Add, Call, Divide, Multiply, Negate, Power, Relation
+from derive.notation.tree import Add, Call, Derivative, Divide, Multiply, Negate, Power, Relation
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -13,6 +13,11 @@ def size(node: Node) -> int:
 
 def mentions(node: Node, name: str) -> bool:
     return name in free_names(node)
+
+
+def pending(line: Node) -> list[Node]:
+    """The derivatives that are still to be found."""
+    return [part for part in walk(line) if isinstance(part, Derivative)]
 
 
 def is_zero(node: Node) -> bool:

@@ -53,18 +53,10 @@ from derive.steps.differentiation.forms import (
     quotient,
     total,
 )
+from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.slopes import BREAKS, SLOPES
 from derive.steps.differentiation.vectors import component, pulled_back
 from derive.steps.textbook import typeset
-
-
-@dataclass(frozen=True)
-class Need:
-    """A condition that a rule needs. Where it fails, `culprit` may misbehave as `how` says."""
-
-    condition: Node
-    culprit: Node | None = None
-    how: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,12 +105,23 @@ class Rules:
         if not self.varies(body):
             return Rule(f"It does not depend on {self.shown(self.variable)}.", self.zero(body))
         if (slope := self.linear(body)) is not None:
-            kind = "gradient" if shape_of(self.variable, self.scope) else "derivative"
-            return Rule(f"The {kind} of a linear function is its coefficient.", slope)
-        indexed = any(isinstance(part, Index) and self.varies(part) for part in walk(body))
-        if indexed and shape_of(self.variable, self.scope):
+            by = self.shown(self.variable)
+            plain = body == self.variable
+            return Rule(
+                f"Derivative of {by}." if plain else f"Linear in {by}: keep its coefficient.", slope
+            )
+        if shape_of(self.variable, self.scope) and self.needs_components(body):
             return self.by_components(body)
         return self.compound(body) or self.by_components(body)
+
+    def needs_components(self, body: Node) -> bool:
+        """Whether vector notation would break down further on, and leave a mixture."""
+        return len(shape_of(self.variable, self.scope)) > 1 or any(
+            isinstance(part, Index | Listing)
+            or (isinstance(part, Call) and part.function in SLOPES and shape_of(part, self.scope))
+            for part in walk(body)
+            if self.varies(part)
+        )
 
     def linear(self, body: Node) -> Node | None:
         """The coefficient of the variable, if the body is a multiple of it plus a constant."""
@@ -370,7 +373,7 @@ class Rules:
             return Rule("One partial derivative for each component.", _partials(spelled, variable))
         if spelled == body:
             raise NotationError(
-                "There is no rule for this while its size is unknown. Give it a size.", body.span
+                "This needs a number of factors or components. Put one in.", body.span
             )
         return Rule("Write out the components.", self.d(spelled))
 

@@ -237,7 +237,7 @@ class Algebra:
         if not free_names(base) and not isinstance(base, Call):
             return 0, False
         if isinstance(base, Name | Index):
-            return 1, varies
+            return 1, varies or isinstance(base, Index)
         if exponent.denominator > 1 and not is_call(base, "exp"):
             return 5, varies
         if isinstance(base, Add):

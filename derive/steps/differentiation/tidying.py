@@ -9,7 +9,7 @@ from operator import mul
 
 from derive.notation import Node, call, map_args, walk
 from derive.notation.tree import Add, Call, Listing, Multiply, Negate, Piecewise, Power, Series
-from derive.steps.differentiation.forms import ONE, TWO, ZERO, negated, power, size, total
+from derive.steps.differentiation.forms import ONE, TWO, ZERO, negated, power, product, size, total
 from derive.steps.differentiation.terms import Algebra, Term, collected, is_call
 
 MOST_TERMS = 60
@@ -32,11 +32,11 @@ class Tidier(Algebra):
         yield "Gather the multiples of each vector.", (node := self.each(node, self.gathered))
         tried = [
             ("Multiply out and collect terms.", self.improved(node, self.opened)),
-            ("Combine the terms, and take out common factors.", self.improved(node, self.factored)),
+            ("Collect terms and take out common factors.", self.improved(node, self.factored)),
+            ("Simplify by a Pythagorean identity.", self.improved(node, self.pythagorean)),
         ]
         reason, node = min(tried, key=lambda proposal: _cost(proposal[1]))
         yield reason, node
-        yield "Use a Pythagorean identity.", (node := self.improved(node, self.pythagorean))
         sigmoid = self.improved(node, self.with_sigmoids)
         yield r"Recognise the sigmoid, $\sigma(t) = 1/(1 + e^{-t})$.", sigmoid
 
@@ -76,7 +76,7 @@ class Tidier(Algebra):
                 parts = (
                     part
                     if at % 2 and isinstance(base, Piecewise)
-                    else self.each(Multiply(args=(factor, part)), way)
+                    else self.each(self.scaled(factor, part), way)
                     for at, part in enumerate(base.args)
                 )
                 return replace(base, args=tuple(parts))
@@ -84,6 +84,10 @@ class Tidier(Algebra):
                 inner = replace(base, args=(way(base.args[0]), *base.args[1:]))
                 return self.neat(Multiply(args=(self.written_term(rest), inner)))
         return way(node)
+
+    def scaled(self, factor: Node, part: Node) -> Node:
+        whole = product(factor, part)
+        return self.neat(whole) if self.terms(whole) else whole
 
     def expanded(self, terms: list[Term], depth: int = 0) -> list[Term]:
         """Brackets in numerators multiplied out."""
@@ -232,8 +236,8 @@ class Tidier(Algebra):
             return change
 
         used = {part.function for part in walk(node) if isinstance(part, Call)}
-        plain = _cost(self.factored(node))
         options = [self.factored(node, without(*row)) for row in _SQUARES if {*row[:2]} <= used]
+        plain = _cost(self.factored(node)) if options else 0
         # 1 - 2 sin²x is no better than cos²x - sin²x.
         return min([node, *(o for o in options if _cost(o) + 3 < plain)], key=_cost)
 

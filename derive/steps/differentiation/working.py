@@ -1,6 +1,6 @@
 """The whole working: rule after rule, then tidying, with every line checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -16,29 +16,24 @@ from derive.notation import (
     Scope,
     drop_label,
     free_names,
-    map_args,
     parse,
     relation,
     shape_of,
     to_plain,
     walk,
 )
-from derive.notation.tree import Add, At, Derivative, Index, Limit, Multiply, Name, Negate
+from derive.notation.errors import excerpt
+from derive.notation.tree import At, Derivative, Index, Limit, Name
 from derive.steps.derivation import Derivation
 from derive.steps.differentiation.breaks import Remarks
 from derive.steps.differentiation.checks import Referee
-from derive.steps.differentiation.forms import negated, product, size, total
-from derive.steps.differentiation.rules import Need, Rule, Rules
-from derive.steps.differentiation.tidying import Tidier
-from derive.steps.differentiation.vectors import with_dots, without_sums
+from derive.steps.differentiation.expansion import Expansion
+from derive.steps.differentiation.needs import unsettled
 from derive.steps.evidence import Context
-from derive.steps.step import Link, Step
+from derive.steps.step import Evidence, Link, Step
 from derive.steps.textbook import typeset
 
-MAX_SIZE = 300
-MAX_WORKING = 12_000
 MAX_ORDER = 6
-_TOO_LARGE = "This is too large to differentiate step by step. Differentiate its parts one by one."
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,13 +106,14 @@ def _worked(body: Node, variables: list[Node], context: Context) -> Differentiat
     for position, variable in enumerate(variables):
         if position:
             parts.append(Paragraph(f"Now differentiate this by {math(typeset(variable, scope))}."))
-        chain = _Chain(with_dots(body, scope), variable, context)
+        chain = _Chain(body, variable, context)
         parts += chain.steps
         if chain.needs:
             remarks = Remarks(chain.body, variable, scope, chain.slope)
             parts.append(Paragraph(" ".join(remarks.sentences(chain.needs, context.assumptions))))
-        body, context = chain.last, chain.referee.context
-        conditions += (need.condition for need in chain.needs)
+        new = [need.statement for need in chain.needs]
+        body, context = chain.last, replace(context, assumptions=(*context.assumptions, *new))
+        conditions += new
     kind = "Gradient" if shape_of(variables[-1], scope) else "Derivative"
     by = " and then ".join(math(typeset(variable, scope)) for variable in variables)
     title = f"{kind} with respect to {by}"
@@ -126,98 +122,39 @@ def _worked(body: Node, variables: list[Node], context: Context) -> Differentiat
     )
 
 
-class _Chain:
+class _Chain(Expansion):
     """The checked lines from one derivative to its tidy value."""
 
     def __init__(self, body: Node, variable: Node, context: Context) -> None:
-        if size(body) > MAX_SIZE:
-            raise NotationError(_TOO_LARGE)
-        self.body, self.variable, self.scope = body, variable, context.scope
-        taken = {*free_names(body), *free_names(variable), *self.scope.symbols}
-        self.inner = next(n for n in (*"uvsq", *(f"u{k}" for k in range(999))) if n not in taken)
-        self.last: Node = Derivative(args=(body, variable))
-        lines = list(self.lines(body))
-        self.needs = _open([need for rule in lines for need in rule.needs], context)
-        known = (*context.assumptions, *(need.condition for need in self.needs))
-        self.referee = Referee(replace(context, assumptions=known))
+        super().__init__(body, variable, context.scope)
+        self.last: Node = self.whole
         self.steps: list[Step] = []
-        for rule in lines:
-            if not self.write(rule.reason, rule.result):
+        lines = list(self.lines(self.last))
+        self.referee = Referee(context, self.last, [line for _, line, _ in lines])
+        self.needs = unsettled(self.needs_of(self.last), context)
+        for reason, line, parts in lines:
+            found = [self.evidence(part) for part in parts]
+            if not self.write(reason, line, found):
                 raise NotationError(
-                    f"The line {to_plain(rule.result)[:200]} could not be checked, "
-                    "so no working is shown. Differentiate the parts one by one."
+                    f"The line {excerpt(to_plain(line))} could not be checked, so no working is "
+                    "shown. See that the expression has a value, or split it up."
                 )
-        tidier = Tidier(self.scope, free_names(variable)[0], body)
-        for reason, line in tidier.proposals(self.last):
+        conditions = [need.statement for need in self.needs]
+        for reason, line in self.tidier().proposals(self.last):
             if typeset(line, self.scope) != typeset(self.last, self.scope):
-                self.write(reason, line)
+                self.write(reason, line, [self.referee.evidence(self.last, line, conditions)])
 
-    def write(self, reason: str, line: Node) -> bool:
-        evidence = self.referee.evidence(self.last, line)
-        if evidence not in ("proof", "numeric"):
+    def evidence(self, part: Node) -> Evidence:
+        conditions = [need.statement for need in self.needs_of(part)]
+        return self.referee.evidence(part, self.rule(part).result, conditions)
+
+    def write(self, reason: str, line: Node, found: list[Evidence]) -> bool:
+        """`found` is the evidence for each substitution that turns the last line into this one."""
+        if set(found) - {"proof", "numeric"}:
             return False
+        evidence: Evidence = "numeric" if "numeric" in found else "proof"
         link: Link = "chain" if self.steps else ""
-        step = Step(relation(self.last, "=", line), reason, evidence, link, scope=self.scope)
-        self.steps.append(step)
+        statement = relation(self.last, "=", line)
+        self.steps.append(Step(statement, reason, evidence, link, scope=self.scope))
         self.last = line
         return True
-
-    def lines(self, body: Node) -> Iterator[Rule]:
-        """Each line applies the first derivative's rule to every derivative that takes the same."""
-        line: Node = Derivative(args=(without_sums(body, self.scope), self.variable))
-        if line.args[0] != body:
-            yield Rule("A sum over all components is a dot product.", line)
-        rules: dict[Node, Rule] = {}
-        written = 0
-        while pending := _pending(line):
-            for part in pending:
-                if part not in rules:
-                    rules[part] = Rules(part.args[1], self.scope, self.inner).rule(part.args[0])
-            reason = rules[pending[0]].reason
-            chosen = {part: rules[part] for part in pending if rules[part].reason == reason}
-            line = _applied(line, chosen)
-            if (written := written + size(line)) > MAX_WORKING:
-                raise NotationError(_TOO_LARGE)
-            yield Rule(reason, line, tuple(need for rule in chosen.values() for need in rule.needs))
-
-    def slope(self, body: Node) -> tuple[Node, list[Need]]:
-        lines = list(self.lines(body))
-        return lines[-1].result, [need for line in lines for need in line.needs]
-
-
-def _pending(line: Node) -> list[Node]:
-    return [part for part in walk(line) if isinstance(part, Derivative)]
-
-
-def _applied(node: Node, rules: dict[Node, Rule]) -> Node:
-    if isinstance(node, Derivative):
-        return rules[node].result if node in rules else node
-    changed = map_args(node, lambda part: _applied(part, rules))
-    if changed == node:
-        return node
-    match changed:
-        case Add(args=terms):
-            return total(*terms)
-        case Multiply(args=factors):
-            return product(*factors)
-        case Negate(args=[inner]):
-            return negated(inner)
-    return changed
-
-
-def _open(needs: list[Need], context: Context) -> list[Need]:
-    """The needs that do not follow from the assumptions, or from the other needs."""
-    scope, facts = context.scope, list(context.assumptions)
-    # Where the function has no value, a kink in one of its parts is beside the point.
-    domain = {need.condition for need in needs if not need.how}
-    distinct = dict.fromkeys(
-        Need(need.condition) if need.condition in domain else need for need in needs
-    )
-    kept = [need for need in distinct if not holds(need.condition, scope, facts)]
-    if kept and holds(FALSE, scope, [*facts, *(need.condition for need in kept)]):
-        raise NotationError("There is no point at which all its parts have a derivative.")
-    for need in sorted(kept, key=lambda need: (bool(need.how), -size(need.condition))):
-        others = [other.condition for other in kept if other is not need]
-        if others and not need.how and holds(need.condition, scope, [*facts, *others]):
-            kept.remove(need)
-    return kept

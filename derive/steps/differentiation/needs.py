@@ -1,0 +1,67 @@
+"""The conditions under which the rules hold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.checking import holds
+from derive.notation import FALSE, TRUE, Node, NotationError, joined, relation
+from derive.notation.tree import Derivative, Logic, Piecewise, Relation
+from derive.steps.differentiation.forms import size
+from derive.steps.evidence import Context
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+
+
+@dataclass(frozen=True)
+class Need:
+    """Where `condition` fails, `culprit` may misbehave as `how` says.
+
+    A need that arises in one piece of a function binds only where its `guards` hold.
+    """
+
+    condition: Node
+    culprit: Node | None = None
+    how: str = ""
+    guards: tuple[Node, ...] = ()
+
+    @property
+    def statement(self) -> Node:
+        return joined("or", [*map(_opposite, self.guards), self.condition])
+
+
+def _opposite(statement: Node) -> Node:
+    match statement:
+        case Relation((sign,), args=[left, right]) if sign in _OPPOSITES:
+            return relation(left, _OPPOSITES[sign], right)
+    return Logic("not", args=(statement,))
+
+
+def guarded(node: Node, guards: tuple[Node, ...] = ()) -> Iterator[tuple[Node, tuple[Node, ...]]]:
+    """The derivatives still to be found, each with the conditions of the pieces that it is in."""
+    if isinstance(node, Derivative):
+        yield node, guards
+    elif isinstance(node, Piecewise):
+        for value, condition in node.pieces:
+            yield from guarded(value, guards if condition == TRUE else (*guards, condition))
+            guards += (_opposite(condition),)
+    else:
+        for part in node.args:
+            yield from guarded(part, guards)
+
+
+def unsettled(needs: Sequence[Need], context: Context) -> list[Need]:
+    """The needs that follow neither from the assumptions nor from the other needs."""
+    scope, facts = context.scope, list(context.assumptions)
+    # Where the function has no value, a kink in one of its parts is beside the point.
+    domain = {need.statement for need in needs if not need.how}
+    distinct = dict.fromkeys(
+        replace(need, culprit=None, how="") if need.statement in domain else need for need in needs
+    )
+    kept = [need for need in distinct if not holds(need.statement, scope, facts)]
+    if kept and holds(FALSE, scope, [*facts, *(need.statement for need in kept)]):
+        raise NotationError("There is no point at which all its parts have a derivative.")
+    for need in sorted(kept, key=lambda need: -size(need.statement)):
+        others = [other.statement for other in kept if other is not need]
+        if others and not need.how and holds(need.statement, scope, [*facts, *others]):
+            kept.remove(need)
+    return kept
