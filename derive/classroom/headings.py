@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz import process
 
@@ -22,12 +22,18 @@ _VALUE = re.compile(r"\\var\{(?:[^{}]|\{[^{}]*\})*\}")
 _ANY_VALUE = "90817263"
 
 
+def listed(items: Iterable[object], most: int = 8) -> str:
+    texts = [text if len(text) <= 60 else f"{text[:57]}..." for text in map(str, items)]
+    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
+
+
 def words(heading: str) -> str:
     """`Student_ID:` and `student id` are one heading."""
     return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
 
 
-def _gist(markdown: str) -> str:
+@lru_cache(maxsize=1024)
+def gist(markdown: str) -> str:
     """The letters, digits and signs of a prompt, whether pasted as source or as it is shown."""
     shown = unicodedata.normalize("NFKC", to_text(markdown, Screen(width=None)))
     return re.sub(r"[^\w+<>=≤≥≠-]|_", "", shown.casefold().replace("−", "-"))
@@ -60,7 +66,7 @@ class Headings:
     @cached_property
     def _prompts(self) -> list[tuple[list[str], Part]]:
         return [
-            (_gist(_VALUE.sub(_ANY_VALUE, prompt)).split(_ANY_VALUE), part)
+            (gist(_VALUE.sub(_ANY_VALUE, prompt)).split(_ANY_VALUE), part)
             for part in self.exam.parts.values()
             for prompt in {part.prompt, f"{part.question.stem or ''} {part.prompt}".strip()}
         ]
@@ -69,8 +75,8 @@ class Headings:
         yield [self.exam.parts[heading]] if heading in self.exam.parts else []
         yield self.ids.get(words(heading), [])
         if 0 < len(heading) < HEADING_LIMIT:
-            for gist in map(_gist, dict.fromkeys([heading, _TRIMMINGS.sub("", heading)])):
-                fitting = {part.name: part for pieces, part in self._prompts if _fits(gist, pieces)}
+            for text in map(gist, dict.fromkeys([heading, _TRIMMINGS.sub("", heading)])):
+                fitting = {part.name: part for pieces, part in self._prompts if _fits(text, pieces)}
                 yield list(fitting.values())
 
     def meanings(self, headings: Iterable[str]) -> dict[str, list[Part]]:

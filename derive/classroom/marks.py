@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal
 
 from derive.classroom.exam import Exam
-from derive.classroom.responses import Response, Responses, listed
+from derive.classroom.headings import listed
+from derive.classroom.responses import Response, Responses
 from derive.classroom.workers import Outcome, Script, mark_scripts
 
 Repeats = Literal["review", "first", "last"]
@@ -156,9 +158,10 @@ def mark_class(
         }
         scripts += _scripts(exam, rivals)
         contests += [rows for name, rows in rivals.items() if len(rows) > 1 and name in points]
-    outcomes = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
-    for script, rows in scripts:
-        for row, outcome in zip(rows, outcomes[script], strict=True):
+    scripts.sort(key=itemgetter(0))
+    in_turn = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
+    for (_, rows), outcomes in zip(scripts, in_turn, strict=True):
+        for row, outcome in zip(rows, outcomes, strict=True):
             if not row.response.problem:
                 row.outcome = outcome
     for rows in contests:

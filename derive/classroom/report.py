@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
 from derive.classroom.analysis import Item, WrongAnswer, totals
+from derive.classroom.headings import listed
 from derive.classroom.marks import Marks
-from derive.classroom.responses import listed
 from derive.classroom.values import LETTERED
 from derive.markup import Bars, Block, Document, Heading, Items, Paragraph, Table, code, escape
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from derive.classroom.headings import words
+from derive.classroom.headings import listed, words
 from derive.classroom.marks import Marked, Marks
-from derive.classroom.responses import Response, listed
+from derive.classroom.responses import Response
 from derive.classroom.results import tidy_number
 from derive.errors import InputError
 from derive.tables import Value, read_table, write_table

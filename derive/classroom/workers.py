@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from derive.bank import Bank, Variant, load_bank
 from derive.classroom.values import fingerprint
 from derive.errors import InputError
 
-BATCH = 200
+BATCH = 100
 # Starting a worker takes about half of this.
 SECONDS_WORTH_SHARING = 1.0
 
@@ -37,6 +37,12 @@ class Outcome(NamedTuple):
     note: str = ""
 
 
+@lru_cache(maxsize=64)
+def _key_of(variant: Variant) -> str:
+    """One string for all who share the variant, rather than a copy each."""
+    return variant.answer
+
+
 def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outcome:
     try:
         mark = variant.mark(answer, earlier)
@@ -54,7 +60,7 @@ def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outco
         message = to_text(message, Screen(width=None))
     score = mark.score if mark.status in ("correct", "incorrect") else None
     note = message if mark.markdown else "The right value, in the wrong form." * mark.unfinished
-    return Outcome(mark.status, score, message, mark.read_as, variant.answer, value, note)
+    return Outcome(mark.status, score, message, mark.read_as, _key_of(variant), value, note)
 
 
 def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:
@@ -65,7 +71,8 @@ def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:
             yield _outcome(part.variant(script.variant), answer, earlier)
             earlier[part.id] = answer
 
-    return [list(outcomes(script)) for script in scripts]
+    distinct = {script: list(outcomes(script)) for script in dict.fromkeys(scripts)}
+    return [distinct[script] for script in scripts]
 
 
 _load_once = cache(load_bank)
@@ -108,13 +115,12 @@ def _shared(
 
 def mark_scripts(
     bank: Bank, scripts: Sequence[Script], workers: int, advance: Callable[[float], object]
-) -> dict[Script, list[Outcome]]:
-    """Scripts that are alike are marked once. `advance` is told each share of the work done."""
-    # A key is compiled once for its variant, so those that share one go together.
-    distinct = sorted(set(scripts), key=lambda script: (script.variant, script.answers))
-    batches = [distinct[start : start + BATCH] for start in range(0, len(distinct), BATCH)]
-    marked: dict[Script, list[Outcome]] = {}
-    for batch, outcomes in zip(batches, _marked_batches(bank, batches, workers), strict=True):
-        marked.update(zip(batch, outcomes, strict=True))
-        advance(len(batch) / len(distinct))
-    return marked
+) -> Iterator[list[Outcome]]:
+    """Give the scripts sorted: a key is compiled once for all the neighbours that share it.
+
+    `advance` is told each share of the work done.
+    """
+    batches = [scripts[start : start + BATCH] for start in range(0, len(scripts), BATCH)]
+    for outcomes in _marked_batches(bank, batches, workers):
+        yield from outcomes
+        advance(len(outcomes) / len(scripts))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -74,11 +75,13 @@ def delimited_rows(path: Path, lines: Iterable[str], separator: str) -> Iterator
 def delimited_bytes(
     header: Sequence[str], rows: Iterable[Sequence[object]], separator: str
 ) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in chain([header], rows)
-    )
-    content = text.getvalue()
+    buffer = io.BytesIO()
+    with io.TextIOWrapper(buffer, "utf-8", errors="replace", newline="") as text:
+        csv.writer(text, delimiter=separator).writerows(
+            [guarded(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in chain([header], rows)
+        )
+        text.flush()
+        content = buffer.getvalue()
     # Excel takes a file for UTF-8 only if it has the byte order mark.
-    return content.encode("ascii" if content.isascii() else "utf-8-sig", errors="replace")
+    return content if content.isascii() else BOM_UTF8 + content

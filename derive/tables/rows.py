@@ -1,7 +1,7 @@
 """A row of text, whichever kind of file it came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +11,7 @@ class Row:
     line: int
     cells: list[str]
     # By column, what was typed into a workbook's cell that the spreadsheet then worked out.
-    formulas: Mapping[int, str] = field(default_factory=dict)
+    formulas: Mapping[int, str] | None = None
 
     def cell(self, column: int | None) -> str:
         """Empty where the row is short, or the table has no such column."""

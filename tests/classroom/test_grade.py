@@ -115,6 +115,16 @@ def test_a_workbook_gives_back_what_was_typed(run, bank, tmp_path):
     assert (rows[0]["student"], outcome(rows)) == ("17", [("correct", 1), ("invalid", None)])
 
 
+def test_a_choice_needs_its_variant_only_when_given_by_letter(run, example_bank, tmp_path):
+    (tmp_path / "a.csv").write_text("student,bias\na,It slides without turning.\nb,c\n")
+    rows = json.loads(run("grade", example_bank, tmp_path / "a.csv", "--json").stdout)
+    assert outcome(rows) == [("correct", 1), ("invalid", None)]
+
+
+def test_rows_between_stray_quotes_are_named(grade):
+    assert "starts on line 2" in said(grade(LONG + 'a,why,"Flat\nb,half,1/2\nc,why,Steep"\n'))
+
+
 def test_repeats(marks):
     assert outcome(marks(LONG + "a,half,1/2\n" * 2)) == [("correct", 1), ("repeated", None)]
     assert outcome(marks("student,half,half\na,1,1/2\n")) == [("undecided", None)] * 2
