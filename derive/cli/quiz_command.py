@@ -111,7 +111,8 @@ def _exam(
         dialogue.on_answer = AnswerSheet(sheet_path, student or _login_name(), paper).enter
     console.tell(
         f"An exam of {counted(len(questions), 'question')}: one try each, and marks at the end. "
-        "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not. In place of an answer you can type:"
+        "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not. "
+        "In place of an answer you can type:"
     )
     _ask_all(dialogue, iter(questions), len(questions))
     exam_results(console, paper, dialogue.turns)
