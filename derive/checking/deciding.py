@@ -12,8 +12,8 @@ from derive.checking.sampling import choices, probe, scattered
 from derive.checking.terms import Budget, Exhausted, Point
 from derive.checking.trials import Result, Trials, truth_at
 
-PROOF_BUDGET = 250_000
-SEARCH_BUDGET = 350_000
+PROOF_BUDGET = 200_000
+SEARCH_BUDGET = 250_000
 _SCATTERED = 60
 _FEWEST_AGREEING = 8
 _MOST_DOUBTS = 40

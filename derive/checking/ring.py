@@ -54,6 +54,8 @@ class Ring:
     def __init__(self, size: int, budget: Budget) -> None:
         self.context = fmpq_mpoly_ctx.get(("g", size), "lex")
         self.size = size
+        # What it costs to look at one term.
+        self.width = 1 + size // 6
         self.budget = budget
         self.one, self.zero = self.context.constant(1), self.context.constant(0)
         self.by_key: dict[object, Generator] = {}
@@ -90,10 +92,11 @@ class Ring:
 
     def generators(self, poly: Poly) -> list[Generator]:
         """Those that the polynomial uses, the newest first."""
+        self.budget.spend(self.width)
         return [self.by_index[index] for index, degree in enumerate(poly.degrees()) if degree > 0]
 
     def monomials(self, poly: Poly) -> Iterator[tuple[Any, list[tuple[Generator, int]]]]:
-        self.budget.spend(len(poly) * (2 + self.size // 2))
+        self.budget.spend(3 * len(poly) * self.width)
         for exponents, coefficient in poly.terms():
             yield coefficient, [(self.by_index[i], int(e)) for i, e in enumerate(exponents) if e]
 
@@ -127,7 +130,7 @@ class Ring:
         if a.is_one() or b.is_zero():
             return b
         bits = a.leading_coefficient().height_bits() + b.leading_coefficient().height_bits()
-        self.budget.spend(2 + len(a) * len(b) * (1 + bits // 100) // 4)
+        self.budget.spend(2 + len(a) * len(b) * (self.width + bits // 50) // 8)
         return a * b
 
     def expansion_cost(self, poly: Poly, exponent: int) -> int:
@@ -156,12 +159,16 @@ class Ring:
         times = int(poly.degrees()[generator.index]) // degree
         if times <= 0:
             return poly
-        self.budget.spend(len(poly) * self.expansion_cost(relation, times))
+        self.budget.spend(len(poly) * self.width * self.expansion_cost(relation, times) // 2)
         return poly % relation
 
     def reduced(self, poly: Poly) -> Poly:
+        degrees = poly.degrees() if self.related else ()
+        self.budget.spend(len(self.related) // 4 + self.width)
         for generator in self.related:
-            poly = self.substituted(poly, generator, generator.relation, generator.degree)
+            if degrees[generator.index] >= generator.degree:
+                poly = self.substituted(poly, generator, generator.relation, generator.degree)
+                degrees = poly.degrees()
         return poly
 
     def common_factor(self, a: Poly, b: Poly) -> Poly:
@@ -174,7 +181,8 @@ class Ring:
         return a.gcd(b)
 
     def sum(self, a: Quotient, b: Quotient) -> Quotient:
-        self.budget.spend(1 + (len(a[0]) + len(b[0])) // 4)
+        bits = a[0].leading_coefficient().height_bits()
+        self.budget.spend(1 + (len(a[0]) + len(b[0])) * self.width // 8 + bits // 50)
         if a[1] == b[1]:
             return a[0] + b[0], a[1]
         common = self.common_factor(a[1], b[1])

@@ -83,25 +83,26 @@ def apply(op: str, *args: Term) -> Term:
     return Term(op, args)
 
 
+def _folded(op: str, terms: tuple[Term, ...], neutral: Term) -> Term:
+    """A sum or a product with its rationals combined, while they stay small."""
+    constant, others = neutral.value, []
+    for term in terms:
+        if term.op == "num" and constant.height_bits() < MAX_EXACT_BITS // 4:
+            constant = constant + term.value if op == "add" else constant * term.value
+        else:
+            others.append(term)
+    if constant != neutral.value or not others:
+        others.insert(0, Term("num", (), constant))
+    return Term(op, tuple(others)) if len(others) > 1 else others[0]
+
+
 def add(*terms: Term) -> Term:
-    others = [term for term in terms if term.op != "num"]
-    if len(others) < len(terms) - 1 or not others:
-        total = num(sum(term.value for term in terms if term.op == "num"))
-        terms = (*others, total)
-    return Term("add", terms) if len(terms) > 1 else terms[0]
+    return _folded("add", terms, NOUGHT)
 
 
 def mul(*factors: Term) -> Term:
-    """A product. Zero does not swallow its neighbours, which may be undefined."""
-    product, others = ONE.value, []
-    for factor in factors:
-        if factor.op == "num" and product.height_bits() < MAX_EXACT_BITS:
-            product *= factor.value
-        else:
-            others.append(factor)
-    if product != 1 or not others:
-        others.insert(0, Term("num", (), product))
-    return Term("mul", tuple(others)) if len(others) > 1 else others[0]
+    """Zero does not swallow its neighbours, which may be undefined."""
+    return _folded("mul", factors, ONE)
 
 
 def neg(term: Term) -> Term:

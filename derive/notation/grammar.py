@@ -275,7 +275,7 @@ class Grammar(Cursor, ABC):
                 return Power(args=(node, Name("T", span=token.span)))
             if not array and token.kind == "'":
                 raise NotationError("Work this derivative out, and type the result.", token.span)
-            return Call("transpose", args=(node,))
+            return Call("transpose", args=(node,)) if array else node
         if token.kind == "[" and (token.spaced or not array or not isinstance(node, Name)):
             return None
         return Index(args=(node, *self.indices(node)))

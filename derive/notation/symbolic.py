@@ -136,13 +136,30 @@ def _convert(node: Node, scope: Scope) -> Any:
         case Derivative(order):
             return sympy.diff(args[0], args[1], order)
         case Limit(variable, side):
-            try:
-                return sympy.limit(args[0], _symbol(variable, scope), args[1], side or "+-")
-            except (ValueError, NotImplementedError):
-                raise NotationError("No limit was found here.", node.span) from None
+            return _limit(args[0], _symbol(variable, scope), args[1], side, node)
         case At(variable):
             return args[0].subs(_symbol(variable, scope), args[1])
     raise TypeError(node)
+
+
+def _limit(body: Any, variable: Any, point: Any, side: str, node: Node) -> Any:
+    """SymPy's own limit takes the piece that holds at the point, not the one beside it."""
+
+    def from_side(direction: str) -> Any:
+        def eventually(condition: Any) -> Any:
+            gap = sympy.sign(condition.lhs - condition.rhs)
+            return condition.func(sympy.limit(gap, variable, point, direction), 0)
+
+        settled = body.replace(lambda part: part.is_Relational and part.has(variable), eventually)
+        return sympy.limit(settled, variable, point, direction)
+
+    try:
+        limits = {from_side(direction) for direction in side or "+-"}
+    except (ValueError, TypeError, NotImplementedError):
+        raise NotationError("No limit was found here.", node.span) from None
+    if len(limits) > 1:
+        raise NotationError("The limits from the two sides differ. Name a side.", node.span)
+    return limits.pop()
 
 
 def _function(node: Call, scope: Scope) -> Any:
