@@ -1,7 +1,7 @@
 """Exam papers, and their keys. Paper N is variant N of every question."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from derive.bank import Question, Variant
 from derive.bank.preview import asked
@@ -54,9 +54,9 @@ def _paper(exam: Exam, number: int) -> Iterator[Block]:
     yield AnswerSpace(1, "Name")
     yield Paragraph(f"Answer every question. The paper is worth {_points(total)}.")
     for question in exam.questions:
-        parts = [[*_prompt(exam, one), *_room(one)] for one in question.variants(number)]
-        # A few parts fit on a page, where they stay beside the values that they share.
-        yield from map(Together, [list(chain(*parts))] if len(parts) <= 3 else parts)
+        parts = [Together([*_prompt(exam, one), *_room(one)]) for one in question.variants(number)]
+        # Parts that fit on a page stay beside the values that they share.
+        yield Together(parts)
 
 
 def _key(variant: Variant) -> Block:
@@ -68,27 +68,35 @@ def _key(variant: Variant) -> Block:
     return Paragraph(f"{lead} {variant.key}")
 
 
-def _worked(exam: Exam, question: Question, number: int) -> Iterator[Block]:
+def _solution(variant: Variant) -> Iterator[Block]:
+    solution = variant.solution()
+    for block in solution.blocks() if solution else ():
+        yield replace(block, level=3) if isinstance(block, Heading) else block
+
+
+def _worked(exam: Exam, question: Question, number: int, first: int) -> Iterator[Block]:
     for variant in question.variants(number):
         yield Together([*_prompt(exam, variant), _key(variant)])
-        if solution := variant.solution():
-            yield from solution.blocks()
+        if question.drawn or number == first:
+            yield from _solution(variant)
+        elif variant.has_solution:
+            yield Paragraph(f"This is worked out in the key to paper {first}.")
         if variant.explanation:
             yield Paragraph(variant.explanation)
 
 
-def papers(exam: Exam, numbers: Iterable[int]) -> Document:
+def papers(exam: Exam, numbers: Sequence[int]) -> Document:
     return Document("", [block for number in numbers for block in _paper(exam, number)])
 
 
 def keys(
-    exam: Exam, numbers: Iterable[int], advance: Callable[[float], object] = lambda papers: None
+    exam: Exam, numbers: Sequence[int], advance: Callable[[float], object] = lambda papers: None
 ) -> Document:
     blocks: list[Block] = []
     for number in numbers:
         blocks += [PageBreak(f"Key to paper {number}")]
         blocks += [Heading(f"{escape(exam.bank.title)}: key to paper {number}")]
         for question in exam.questions:
-            blocks += _worked(exam, question, number)
+            blocks += _worked(exam, question, number, numbers[0])
         advance(1)
     return Document("", blocks)

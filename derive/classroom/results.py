@@ -1,16 +1,19 @@
 """The marks and the gradebook, as tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from derive.classroom.marks import Marks
-from derive.tables import Value, check_ending
+from derive.errors import InputError
+from derive.files import refuse_overwriting
+from derive.tables import Value, check_ending, read_table
 
 MARK_COLUMNS = [
     *("student", "question", "status", "score", "max", "message"),
     *("variant", "answer", "read_as", "key", "line"),
 ]
+TOTAL_COLUMNS = ["total", "max", "percent", "to review"]
 
 
 class Destination(NamedTuple):
@@ -28,6 +31,23 @@ class Destination(NamedTuple):
         check_ending(path)
         endings = f"gradebook{path.suffix}", f"review{path.suffix}", "report.html"
         return cls(path, *(path.with_name(f"{path.stem}-{ending}") for ending in endings))
+
+    def prepare(self, sources: Sequence[Path]) -> None:
+        """Refuse a bad place before the marking. Only tables of our own making are replaced."""
+        for path in self:
+            refuse_overwriting(path, sources)
+        for path, columns in (self.marks, MARK_COLUMNS), (self.gradebook, TOTAL_COLUMNS):
+            header = next(iter(read_table(path)), None) if path.exists() else None
+            if header and header.cells[-len(columns) :] != columns:
+                raise InputError(
+                    f"{path}: this holds other work, which would be lost. Choose another place."
+                )
+        try:
+            self.marks.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{self.marks.parent}: cannot be a folder: {error.strerror}. Choose another place."
+            ) from None
 
 
 def tidy_number(points: float) -> float:
@@ -48,7 +68,7 @@ def mark_rows(marks: Marks) -> Iterator[list[Value]]:
 
 
 def gradebook_columns(marks: Marks) -> list[str]:
-    return ["student", *marks.asked, "total", "max", "percent", "to review"]
+    return ["student", *marks.asked, *TOTAL_COLUMNS]
 
 
 def gradebook_rows(marks: Marks) -> Iterator[list[Value]]:

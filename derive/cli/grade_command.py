@@ -13,8 +13,7 @@ from derive.cli.class_options import selection_options
 from derive.cli.options import json_option
 from derive.cli.output import Output, progress
 from derive.cli.table_input import reading, sheet_option, watching
-from derive.errors import InputError, printable
-from derive.files import refuse_overwriting
+from derive.errors import printable
 
 if TYPE_CHECKING:
     from derive.classroom.marks import Marks, Repeats
@@ -36,18 +35,6 @@ def _json_lines(marks: "Marks") -> Iterator[str]:
     for index, row in enumerate(mark_rows(marks)):
         yield f"{',' if index else '['}\n  {json.dumps(dict(zip(MARK_COLUMNS, row, strict=True)))}"
     yield "\n]\n"
-
-
-def _prepare(files: "Destination", sources: Sequence[Path]) -> None:
-    """Refuse a bad destination before the marking, not after it."""
-    for path in files:
-        refuse_overwriting(path, sources)
-    try:
-        files.marks.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{files.marks.parent}: cannot be a folder: {error.strerror}. Choose another place."
-        ) from None
 
 
 def _write_tables(
@@ -135,7 +122,7 @@ def command(
     with reading(responses, sheet) as table:
         answers = read_responses(table, exam, student, variant)
     if files:
-        _prepare(files, sources)
+        files.prepare(sources)
     earlier = Review.read(files.review) if files and files.review.exists() else None
     reviews = [*filter(None, [earlier]), *map(Review.read, decisions)]
 

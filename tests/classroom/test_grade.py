@@ -212,6 +212,18 @@ def test_no_input_is_overwritten_and_typed_text_stays_text(grade, tmp_path):
     assert (last["student"], last["answer"]) == ("'@b", "'-x")
 
 
+@pytest.mark.parametrize("name", ["marks.csv", "gradebook.csv", "review.csv"])
+def test_the_instructors_own_tables_are_not_replaced(grade, tmp_path, name):
+    (tmp_path / name).write_text("name,essay\nann,71\n")
+    assert grade(CLASS, "-o", tmp_path).exit_code == 2
+    assert (tmp_path / name).read_text() == "name,essay\nann,71\n"
+
+
+def test_a_part_that_may_follow_from_an_unreadable_one_is_not_zero(marks):
+    text = "student,variant,drawn.double,drawn.more\na,3,2-Jan,3/2\nb,3,(1001,1002\n"
+    assert outcome(marks(text)) == [("invalid", None), ("undecided", None)] * 2
+
+
 def test_bad_answers_do_not_stop_a_class(run, bank, tmp_path):
     lines = (Path(__file__).parents[1] / "cases/bad-answers.jsonl").read_text("utf-8").splitlines()
     cases = list(map(json.loads, lines))

@@ -145,7 +145,7 @@ def _hyperplane(run: Training) -> Iterator[Block]:
 def _root(square: Decimal | Fraction) -> str:
     """`= 3`, `= √26 ≈ 5.09902` or `≈ 1.23457`"""
     exact = Fraction(square)
-    root = _decimal(float(exact) ** 0.5)
+    root = _decimal((Decimal(exact.numerator) / exact.denominator).sqrt())
     if Fraction(root) ** 2 == exact:
         return f"= {_number(root)}"
     if _sign(exact) == "=":
