@@ -12,7 +12,7 @@ MATHEMATICAL_ARGUMENTS = {"ignore_unknown_options": True, "help_option_names": [
 
 
 def _declarations(_ctx: object, _option: object, typed: Iterable[str]) -> dict[str, str]:
-    symbols = {}
+    symbols: dict[str, str] = {}
     for declaration in typed:
         names, colon, domain = declaration.partition(":")
         if not colon:
