@@ -21,6 +21,8 @@ from derive.notation import to_plain
 EVERY_DRAW_UP_TO = 2_000
 SAMPLE = 300
 CORNERS = 81
+# With fewer than this in MAX_TRIES meeting `where`, a variant might find none.
+FEWEST = 20
 # Shipped derivations are verified for all values already; a few draws show that they fit.
 DERIVATIONS_RUN = 3
 
@@ -122,15 +124,15 @@ class _Trial:
         whole = draws.total <= EVERY_DRAW_UP_TO
         met = 0
         sample = chain(islice(draws.corners(), CORNERS), draws.candidates(1))
-        for picks in draws.every() if whole else sample:
+        for tries, picks in enumerate(draws.every() if whole else sample):
+            if not whole and (met == SAMPLE or (tries >= EVERY_DRAW_UP_TO and met >= FEWEST)):
+                return
             if (values := question.admitted(picks)) is not None:
-                yield values
                 met += 1
-                if met == SAMPLE and not whole:
-                    return
+                yield values
         if not met:
             raise question.unmet_where()
-        if met < 15 and draws.total > MAX_TRIES:
+        if met < FEWEST and draws.total > MAX_TRIES:
             raise question.spec.written["where"].error(
                 f"only {met} in {MAX_TRIES:,} draws meet this `where`, so some variants would find"
                 " none. Loosen it, or work a value out in `let` rather than draw it."

@@ -48,7 +48,7 @@ def placeholders(text: Text) -> list[Placeholder]:
 
 
 def replace_placeholders(text: Text, words_for: Callable[[Text], str]) -> str:
-    result: str = text
+    result = str(text)
     for start, end, formula in reversed(placeholders(text)):
         result = result[:start] + words_for(formula) + result[end:]
     return result

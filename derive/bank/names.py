@@ -160,7 +160,7 @@ class Names:
                 raise BankError([]) from None
             message, _, pointer = str(error).partition("\n")
             if part := next((id for id in self._valueless if _mentions(text, id)), None):
-                message += f" The part {part} has no number, formula or vector to give."
+                message = f"the part {part} has no number, formula or vector to give. Leave it out."
             elif "not a name in this question" in message:
                 message = re.sub(r" Use (numbers )?only.*", "", message)
                 message += " Declare names under `symbols`, `draw` or `let`."

@@ -196,21 +196,24 @@ class Record:
         return f"Check its indentation. The keys here are {', '.join(_keys(self.spec)[0])}."
 
     def schema(self) -> Schema:
-        spec: Any = self.spec
-        properties = {
-            entry.name: {"description": entry.metadata["about"], **entry.metadata["shape"].schema()}
-            for entry in fields(spec)
-            if entry.metadata
-        }
-        record = {
-            "type": "object",
-            "properties": properties,
-            "required": _keys(self.spec)[1],
-            "additionalProperties": False,
-        }
+        record = {"$ref": f"#/definitions/{self.spec.__name__}"}
         return (
             {"anyOf": [record, {"type": [*_SCALAR_TYPES, "array"]}]} if self.shorthand else record
         )
+
+
+def definition(spec: Any) -> Schema:
+    properties = {
+        entry.name: {"description": entry.metadata["about"], **entry.metadata["shape"].schema()}
+        for entry in fields(spec)
+        if entry.metadata
+    }
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": _keys(spec)[1],
+        "additionalProperties": False,
+    }
 
 
 def _is_record(pairs: Pairs) -> bool:

@@ -7,7 +7,18 @@ import re
 from dataclasses import dataclass
 
 from derive.bank.faults import Faults, Text
-from derive.bank.shapes import REQUIRED, Flag, Many, Record, Schema, Spec, Table, Words, key
+from derive.bank.shapes import (
+    REQUIRED,
+    Flag,
+    Many,
+    Record,
+    Schema,
+    Spec,
+    Table,
+    Words,
+    definition,
+    key,
+)
 from derive.bank.yaml_tree import Items, Pairs, Value
 
 FORMAT = 1
@@ -158,8 +169,10 @@ BANK = Record(BankSpec)
 
 
 def json_schema() -> Schema:
+    records = (QuestionSpec, PartSpec, MistakeSpec, ChoiceSpec, LineSpec, DerivationSpec)
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A question bank for derive",
-        **BANK.schema(),
+        **definition(BankSpec),
+        "definitions": {spec.__name__: definition(spec) for spec in records},
     }

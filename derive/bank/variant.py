@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from derive.bank.faults import Faults, Text
-from derive.bank.filling import fill
+from derive.bank.faults import BankError, Faults, Text
+from derive.bank.filling import fill, placeholders
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
 from derive.bank.values import Values, carried_out, is_settled, picked_out, shown, with_lets
@@ -131,8 +131,16 @@ class Variant(ABC):
             with text.blamed(unless=UndefinedError):
                 return tidy(self.formula(text), self.scope)
         except UndefinedError:
-            mend = "Rule that out with `where`." if self.names.draws else "Check the formula."
-            raise text.error(f"{what} is undefined. {mend}") from None
+            raise self.undefined(text, what) from None
+
+    def undefined(self, text: Text, what: str) -> BankError:
+        mend = "Rule that out with `where`." if self.names.draws else "Check the formula."
+        return text.error(f"{what} is undefined. {mend}")
+
+    def require_values(self, texts: Iterable[Text]) -> None:
+        for text in texts:
+            for placeholder in placeholders(text):
+                self.defined(placeholder.formula, rf"\var{{{placeholder.formula}}}")
 
     @cached_property
     def earlier_keys(self) -> Values:

@@ -4,6 +4,7 @@ import click
 
 from derive.cli.options import echo_json, json_option
 from derive.cli.output import Output, output_options, progress
+from derive.errors import InputError
 from derive.markup import Document, escape
 
 
@@ -19,6 +20,8 @@ def command(source: str, number: int, only: tuple[str, ...], as_json: bool, outp
     """Show one variant of BANK's questions, with keys, hints and worked solutions."""
     from derive.bank import load_bank, preview
 
+    if as_json and output.path:
+        raise InputError("--json is printed. Leave out -o, and redirect it with >.")
     bank = load_bank(source)
     parts = [part for name in only for part in bank.select(name)] or bank.parts
     with progress("Drawing", len(parts)) as advance:

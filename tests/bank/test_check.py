@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +48,9 @@ FAULTS = [
     ("draw: {a: 1..4, b: 1..4}\nanswer: 1/(a - b)", 5, "undefined.*a = 1, b = 1"),
     ("draw: {a: 1..40, b: 1..40}\nanswer: 1/(a*b - 1369)", 5, "undefined.*a = 37, b = 37"),
     ("draw: {a: 1..999, b: 1..999}\nanswer: 1/(a - b)", 5, "undefined.*a = 1, b = 1"),
-    ("draw: {a: -2..2}\nsymbols: {x: real}\nanswer: x/a", 6, "a = 0"),
+    ("draw: {a: -2..2}\nsymbols: {x: real}\nanswer: x/a", 6, "undefined.*a = 0"),
+    ("draw: {a: -2..2}\nsymbols: {x: real}\nanswer: x/a > 1", 6, "undefined.*a = 0"),
+    ("draw: {a: 0..2}\nchoices:\n- right: \\var{2/a}\n- wrong: Seven", 6, "undefined.*a = 0"),
     ("draw: {a: 0..2}\nanswer: a\nhints: \\var{1/a}", 6, "undefined.*a = 0"),
     ("draw: {a: 1..4}\nwhere: a > 4\nanswer: a", 5, "no draw"),
     ("draw: {a: 1..4}\nwhere: a + 4\nanswer: a", 5, "not a condition"),
@@ -122,6 +125,14 @@ def test_a_sound_question_gets_no_noise(run, write, keys):
 
 def test_the_example_is_sound(run, example_path):
     assert run("check", example_path).exit_code == 0
+
+
+def test_a_bank_on_another_subject(run):
+    path = Path(__file__).with_name("calculus.yaml")
+    assert run("check", path).exit_code == 0
+    bank = derive.load_bank(path)
+    for row in json.loads(run("preview", path, "--variant", 9, "--json").stdout):
+        assert bank[row["id"]].variant(9).mark(row["answer"]), row
 
 
 def test_the_starter_is_sound_and_overwrites_nothing(run, tmp_path):

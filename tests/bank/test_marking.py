@@ -155,6 +155,15 @@ def test_several_right_choices(ask, typed, score):
     assert ask(f"points: 3\nshuffle: false\nchoices: {choices}").mark(typed).score == score
 
 
+def test_options_in_full_as_web_forms_save_them(ask, example):
+    variant = ask("choices:\n- right: Big, and red.\n- right: Small\n- wrong: Big")
+    assert variant.mark("Big, and red., Small")
+    assert variant.mark("Small;Big, and red.;")
+    assert variant.mark("Big, Small").score == 0
+    steps = "Weight the inputs;Add them up with the bias;Apply the activation;"
+    assert example["forward-pass"].variant(1).mark(steps)
+
+
 def test_choices_that_read_alike_are_marked_alike(ask):
     variant = ask("let: {a: 2}\nchoices:\n- right: \\var{a + a}\n- wrong: \\var{a*a}")
     assert variant.mark("a") and variant.mark("b")

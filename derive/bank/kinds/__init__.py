@@ -11,6 +11,7 @@ from derive.bank.variant import Variant, listed
 
 # A part is of the first kind whose marker it has.
 KINDS: tuple[type[Variant], ...] = (Find, Working, Choice, Match, Order, Term, Recall, Mathematics)
+_MARKERS = {kind.marker for kind in KINDS}
 KEYS_OF_KINDS = {key for kind in KINDS for key in (kind.marker, *kind.needs, *kind.allows)}
 
 
@@ -22,7 +23,11 @@ def kind_of(spec: PartSpec, faults: Faults) -> type[Variant]:
     for key, written in spec.written.items():
         if key in KEYS_OF_KINDS and key not in (kind.marker, *kind.needs, *kind.allows):
             homes = [f"`{home.marker}`" for home in KINDS if key in home.needs + home.allows]
-            mend = f"It belongs with {listed(homes, 'or')}." if homes else "Use `parts` for both."
+            mend = (
+                f"It belongs with {listed(homes, 'or')}."
+                if key not in _MARKERS
+                else "Use `parts` for both."
+            )
             faults.note(written, f"`{key}` does not go with `{kind.marker}`. Remove it. {mend}")
     if missing := [f"`{key}`" for key in kind.needs if not getattr(spec, key)]:
         raise spec.written[kind.marker].error(f"`{kind.marker}` needs {listed(missing)}. Add it.")

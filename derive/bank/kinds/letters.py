@@ -19,6 +19,7 @@ from derive.errors import InputError
 from derive.notation import SCALAR, NotationError, Scope, parse, shape_of
 
 _BETWEEN_LETTERS = re.compile(r"\b(?:and|then)\b|->|[\s,;.()\[\]{}<>→&+'\"]")
+_OPTION_ENDS = re.compile(r"\.?([,;]|$)")
 _NUMBERED = re.compile(r"(\d{1,2})[\s.):=>→–-]*([a-z?])(?![a-z])")
 _ABOUT_FORM = re.compile(r"(?i)\bform\b|factor|expand|simpl|lowest|writ(e|ten)|notation|\bstep")
 
@@ -42,6 +43,9 @@ class Lettered(Variant):
                 f"`{cls.marker}` needs from 2 to 26 options, and has {count}. List one a line."
             )
             raise spec.written[cls.marker].error(message)
+
+    def prepare(self) -> None:
+        self.require_values(self.written(self.spec))
 
     def inspect(self, faults: Faults) -> None:
         super().inspect(faults)
@@ -86,29 +90,43 @@ class Lettered(Variant):
         return f"({self._letter(place)}) {self._texts[place]}"
 
     def _places(self, text: str) -> list[int]:
-        """The options that an answer names: by their letters, or one of them in full."""
-        letters = _BETWEEN_LETTERS.sub("", text.lower())
+        """The options that an answer names: by their letters, or in full."""
+        words = _BETWEEN_LETTERS.sub(" ", text.lower()).split()
         known = ascii_lowercase[: len(self._shown)]
-        by_letter = bool(letters) and set(letters) <= set(known)
-        if not (by_letter and len(letters) == 1):
-            typed = _gist(text).casefold()
-            for spellings in self._in_full:
-                if len(places := spellings.get(typed, [])) == 1:
-                    return places
+        by_letter = bool(words) and set("".join(words)) <= set(known)
+        if not (by_letter and all(len(word) == 1 for word in words)) and (
+            full := self._in_full(text)
+        ):
+            return full
         if not by_letter:
             raise NotationError(f"The options are {known[0]} to {known[-1]}. {self.how}")
-        return [self._shown[known.index(letter)] for letter in letters]
+        return [self._shown[known.index(letter)] for letter in "".join(words)]
+
+    def _in_full(self, text: str) -> list[int]:
+        """A web form saves the options' texts, with or without letters, between , or ; marks."""
+        places, rest = [], _gist(text).casefold()
+        while rest:
+            fits = [
+                (len(spelling), place)
+                for spelling, place in self._spellings
+                if rest.startswith(spelling) and _OPTION_ENDS.match(rest, len(spelling))
+            ]
+            # Options that differ only in case cannot be told apart here.
+            if not fits or sum(length == max(fits)[0] for length, _ in fits) > 1:
+                return []
+            length, place = max(fits)
+            places.append(place)
+            rest = rest[length:].removeprefix(".").lstrip(",;")
+        return places
 
     @cached_property
-    def _in_full(self) -> list[dict[str, list[int]]]:
-        """A web form saves the option's text, with or without its letter."""
-        tables: list[dict[str, list[int]]] = []
-        for label in ("", "{})", "({})", "{}."):
-            tables.append({})
-            for place, gist in enumerate(self._gists):
-                spelling = label.format(self._letter(place)) + gist.casefold()
-                tables[-1].setdefault(spelling, []).append(place)
-        return tables
+    def _spellings(self) -> list[tuple[str, int]]:
+        return [
+            (label.format(self._letter(place)) + gist.casefold(), place)
+            for label in ("", "{})", "({})", "{}.")
+            for place, gist in enumerate(self._gists)
+            if gist
+        ]
 
 
 class Choice(Lettered):
@@ -244,7 +262,8 @@ class Order(Lettered):
         return "\n\n".join(map(self._labelled, range(len(self._texts))))
 
     def _ordered(self, text: str) -> list[int]:
-        places = self._places(re.sub(r"\d+[.):]?|[-–]", " ", text))
+        is_worded = re.search(r"[,;]\s*\w\w", text) and self._in_full(text)
+        places = is_worded or self._places(re.sub(r"\d+[.):]?|[-–]", " ", text))
         if sorted(places) != sorted(self._shown):
             raise NotationError(f"Use each of the {len(self._shown)} letters once. {self.how}")
         return places

@@ -28,7 +28,9 @@ from derive.notation import (
     to_latex,
     to_plain,
     to_unicode,
+    walk,
 )
+from derive.notation.tree import Call, Divide, Power, Relation
 
 _FORMS = {
     "number": "Give a plain number.",
@@ -63,7 +65,17 @@ class Mathematics(Variant):
                     names.formula(text)
 
     def prepare(self) -> None:
-        _ = self._key
+        # To the checker, a relation with an undefined side is merely false.
+        for part in walk(self.expected) if self._key.shape == STATEMENT else ():
+            for side in part.args if isinstance(part, Relation) else ():
+                if any(isinstance(node, Divide | Call | Power) for node in walk(side)):
+                    self._require_defined(side)
+
+    def _require_defined(self, node: Node) -> None:
+        try:
+            Key(node, self.scope)
+        except InputError:
+            raise self.undefined(self._written, f"the key of {self.part.id}") from None
 
     def inspect(self, faults: Faults) -> None:
         super().inspect(faults)
@@ -117,8 +129,9 @@ class Mathematics(Variant):
     def _blamed_option(self, error: InputError) -> InputError:
         """The error, at the line of the first option without which the key can be used."""
         options: dict[str, Any] = {}
-        with self._written.blamed(f"the key of {self.part.id} cannot be used: "):
-            Key(self.expected, self.scope)
+        with self._written.blamed():
+            shape_of(self.expected, self.scope)
+        self._require_defined(self.expected)
         for option in ("assume", "tolerance", "up_to", "only", "form"):
             written = self.names.assume if option == "assume" else getattr(self.spec, option)
             if written:

@@ -39,6 +39,9 @@ class Term(Variant):
             if not essence(term):
                 faults.note(term, f"{term} is all punctuation, which is set aside. Use `choices`.")
 
+    def prepare(self) -> None:
+        self.require_values(self.spec.term)
+
     @cached_property
     def _terms(self) -> list[str]:
         return [

@@ -55,8 +55,9 @@ class Working(Mathematics):
             self.prepare()
             verdict = self.any_form.mark(self._first)
             if not verdict:
+                said = re.sub("[Yy]our answer", "`start`", verdict.message)
                 raise self._written_start.error(
-                    f"`start` does not equal the key. {verdict.message} Correct one of them."
+                    f"`start` does not equal the key. {said} Correct one of them."
                 )
 
     @cached_property
@@ -121,12 +122,21 @@ class Working(Mathematics):
                 lead = f"Line {number}: " if lines[1:] else ""
                 span = None if lines[1:] else mark.span
                 return replace(mark, message=lead + mark.message, hint=lead + mark.hint, span=span)
-        if mark and self._ends_by_length and not self._is_short(self._key.read(line)):
-            message = "That line is true, but it is not finished."
+        return (
+            self._by_length(mark, self._key.read(line)) if mark and self._ends_by_length else mark
+        )
+
+    def _by_length(self, mark: Mark, line: Node) -> Mark:
+        size, limit = (len(list(walk(node))) for node in (line, self._key.model_answer))
+        if to_plain(line) == to_plain(self.start) != self.answer:
+            message = "That is the line that you were given."
             return self.scored("incorrect", message, evidence="form", read_as=mark.read_as)
+        if size > limit:
+            message = "That line is true, but it can be made shorter."
+            return self.scored("undecided", message, evidence="form", read_as=mark.read_as)
         return mark
 
-    def _is_short(self, line: Node) -> bool:
-        size, limit = (len(list(walk(node))) for node in (line, self._key.model_answer))
-        is_start = to_plain(line) == to_plain(self.start) != self.answer
-        return size <= limit and not is_start
+    def mark_line(self, text: str) -> Mark:
+        """A learner who is still at work carries on, where a marker would have to judge."""
+        mark = self.mark(text)
+        return replace(mark, status="incorrect") if mark.unfinished else mark
