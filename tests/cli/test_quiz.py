@@ -48,7 +48,7 @@ def test_a_script_answers_every_kind_with_one_line_each(quiz, progress):
     names = " ".join(question.id for question in BANK.questions)
     shown = quiz(names, *(" ".join(key(part.id).split()) for part in BANK.parts))
     assert f"{len(BANK.parts)} of {len(BANK.parts)} correct" in shown
-    assert not set(shown) & set("\\$")
+    assert not re.search(r"\$|\\[A-Za-z{]", shown)
     assert progress()["attempts"] == len(BANK.parts)
 
 

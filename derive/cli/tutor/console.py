@@ -1,6 +1,7 @@
 """Lines out and lines in, the same through a pipe as at a terminal."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -35,14 +36,19 @@ def _at_terminal() -> bool:
 class Console:
     """The screen is measured for each paragraph, since a window may be resized in a session."""
 
+    def __init__(self) -> None:
+        self._edits = _at_terminal() and os.getenv("TERM") not in ("dumb", "unknown")
+        self._interrupts: list[int] = []
+        if self._edits:
+            # A Ctrl-C between two prompts waits for the next, and so breaks nothing off halfway.
+            signal.signal(signal.SIGINT, lambda number, _: self._interrupts.append(number))
+
     @cached_property
-    def _editor(self) -> "Editor | None":
+    def _editor(self) -> "Editor":
         """Loaded once the first question is on screen."""
-        if not _at_terminal() or os.getenv("TERM") in ("dumb", "unknown"):
-            return None
         from derive.cli.tutor.editor import Editor
 
-        return Editor()
+        return Editor(interrupted=lambda: bool(self._interrupts))
 
     def gap(self) -> None:
         click.echo()
@@ -76,7 +82,7 @@ class Console:
         meanwhile: Callable[[], object] = lambda: None,
     ) -> str:
         """One line; EOFError at the end. A terminal runs `meanwhile` as the learner reads."""
-        if self._editor:
+        if self._edits:
             line = self._editor.read(preview, footer, meanwhile)
         else:
             click.echo(PROMPT, nl=False)

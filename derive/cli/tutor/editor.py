@@ -31,7 +31,8 @@ _SETTLE_SECONDS = 0.03
 
 
 class Editor:
-    def __init__(self) -> None:
+    def __init__(self, interrupted: Callable[[], bool]) -> None:
+        self._interrupted = interrupted
         self._preview: Previewer = lambda _: Preview()
         self._footer = ""
         self._buffer = Buffer(multiline=False)
@@ -53,8 +54,16 @@ class Editor:
         self._preview, self._footer = preview, footer
         self._buffer.reset()
 
+        def settled() -> None:
+            if self._application.is_done or not self._application.is_running:
+                return
+            if self._interrupted():
+                self._application.exit(exception=EOFError)
+            else:
+                meanwhile()
+
         def begin() -> None:
-            asyncio.get_running_loop().call_later(_SETTLE_SECONDS, meanwhile)
+            asyncio.get_running_loop().call_later(_SETTLE_SECONDS, settled)
 
         return self._application.run(pre_run=begin, set_exception_handler=False)
 
