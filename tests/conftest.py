@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -23,3 +25,10 @@ def run():
         return CliRunner().invoke(main, [str(arg) for arg in args], input, catch_exceptions=False)
 
     return invoke
+
+
+def pytest_sessionfinish(session):
+    """CI has every tool, so a skip there hides a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -5,6 +5,7 @@ Each operation is paid for before it is done, since a call into flint cannot be 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from math import comb
 from typing import Any
 
@@ -93,7 +94,8 @@ class Ring:
     def generators(self, poly: Poly) -> list[Generator]:
         """Those that the polynomial uses, the newest first."""
         self.budget.spend(self.width)
-        return [self.by_index[index] for index, degree in enumerate(poly.degrees()) if degree > 0]
+        used = compress(range(self.size), poly.degrees() if poly else ())
+        return [self.by_index[index] for index in used]
 
     def monomials(self, poly: Poly) -> Iterator[tuple[Any, list[tuple[Generator, int]]]]:
         self.budget.spend(3 * len(poly) * self.width)
