@@ -58,7 +58,10 @@ def split(word: str, scope: Scope, strangers: bool) -> list[str] | None:
 
 
 def unknown_name(word: str, scope: Scope, span: Span, called: bool = False) -> NotationError:
-    known = list(scope.symbols)
+    known = []
+    for name, domain in scope.symbols.items():
+        size = domain.shape[0] if domain.shape in ((2,), (3,)) else 0
+        known += [name, *(f"{name}{place + 1}" for place in range(int(size)))]
     near = [name for name in known if name.lower() == word.lower()]
     near = near or get_close_matches(word[:_LONGEST_WORD], [*known, *FUNCTIONS, *KEYWORDS], 1, 0.72)
     if near:
