@@ -100,6 +100,8 @@ class Headings:
 
     def advice(self, heading: str, meanings: list[Part]) -> str:
         """What to write in place of a heading that is not clear, where something is near."""
+        if not meanings and heading in self.exam.bank:
+            return "It is in the bank, but --only or --tag leaves it out."
         names = [part.name for part in meanings[:4]]
         if not names and len(heading) < HEADING_LIMIT:
             near = process.extractOne(heading.casefold(), list(self.exam.parts), score_cutoff=87)

@@ -33,6 +33,10 @@ class Marked:
         self.outcome = Outcome("repeated", None, message)
 
 
+# The row that takes the mark for each answer in a script, if any does.
+Takers = tuple[Marked | None, ...]
+
+
 @dataclass
 class Marks:
     exam: Exam
@@ -91,24 +95,25 @@ def _rivals(rows: list[Marked], repeats: Repeats) -> list[Marked]:
     return list(distinct.values())
 
 
-def _scripts(exam: Exam, rivals: dict[str, list[Marked]]) -> Iterator[tuple[Script, list[Marked]]]:
+def _scripts(exam: Exam, rivals: dict[str, list[Marked]]) -> Iterator[tuple[Script, Takers]]:
     """A student's answers, with the parts of a question together so that they follow through."""
-    together: dict[tuple[str, int, int], list[Marked]] = defaultdict(list)
-    for name, rows in rivals.items():
-        for turn, row in enumerate(rows):
-            if row.response.problem:
-                row.outcome = Outcome("invalid", None, row.response.problem)
-            if row.response.answer and name in exam.parts:
-                question = exam.parts[name].question
-                variant = any(part.varies for part in question.parts) and row.response.variant
-                together[question.name, variant or 0, turn].append(row)
-    for (_, variant, _), rows in together.items():
-        rows.sort(key=lambda row: exam.places[row.response.question])
-        # Later parts must learn that an earlier one was answered, even if it is now unreadable.
-        typed = (row.response for row in rows)
-        answers = tuple((one.question, "?" if one.problem else one.answer) for one in typed)
-        if not all(row.response.problem for row in rows):
-            yield Script(variant, answers), rows
+    together: dict[tuple[str, int], list[tuple[str, Marked | None]]] = defaultdict(list)
+    for name in sorted(rivals.keys() & exam.parts.keys(), key=exam.places.__getitem__):
+        question, contested = exam.parts[name].question, len(rivals[name]) > 1
+        varies = any(part.varies for part in question.parts)
+        for row in rivals[name]:
+            if not (response := row.response).answer:
+                continue
+            variant = (response.variant or 0) if varies else 0
+            if contested and not response.problem:
+                yield Script(variant, ((name, response.answer),)), (row,)
+            clear = not (contested or response.problem)
+            together[question.name, variant].append((name, row if clear else None))
+    for (_, variant), parts in together.items():
+        # Later parts must learn that an earlier one was answered, even if it is unclear how.
+        answers = tuple((name, row.response.answer if row else "?") for name, row in parts)
+        if any(takers := tuple(row for _, row in parts)):
+            yield Script(variant, answers), takers
 
 
 def _hold_for_review(rivals: Sequence[Marked]) -> None:
@@ -148,8 +153,11 @@ def mark_class(
 ) -> Marks:
     points = {name: part.points for name, part in exam.parts.items()}
     marked = [Marked(one, points.get(one.question, 0)) for one in responses.items]
+    for row in marked:
+        if row.response.problem:
+            row.outcome = Outcome("invalid", None, row.response.problem)
     marks = Marks(exam, marked, list(responses.notes))
-    scripts: list[tuple[Script, list[Marked]]] = []
+    scripts: list[tuple[Script, Takers]] = []
     contests: list[list[Marked]] = []
     for attempts in marks.attempts.values():
         rivals = {
@@ -162,7 +170,7 @@ def mark_class(
     in_turn = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
     for (_, rows), outcomes in zip(scripts, in_turn, strict=True):
         for row, outcome in zip(rows, outcomes, strict=True):
-            if not row.response.problem:
+            if row:
                 row.outcome = outcome
     for rows in contests:
         _hold_for_review(rows)
