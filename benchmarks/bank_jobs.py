@@ -1,5 +1,6 @@
 """Loading, checking, previewing and importing banks."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,7 +72,8 @@ def jobs(folder: Path) -> Iterator[Job]:
     load = "import derive; derive.load_bank({!r}).parts[-1].variant(1)"
     usual, tenfold = python(load.format(str(large))), python(load.format(str(huge)))
     yield Job("load_bank, 1,000 questions", usual, tenfold, at_most=3)
-    yield Job("new", derive("new", "--help"))
+    fresh = itertools.count()
+    yield Job("new", lambda: derive("new", folder / f"new-{next(fresh)}.yaml")())
     yield Job("check, 20 questions", derive("check", small), derive("check", medium), repeats=2)
     yield Job("preview, 20 questions", derive("preview", small), derive("preview", medium))
     usual, tenfold = (derive("import", notes(folder, count)) for count in (100, 1_000))

@@ -11,7 +11,6 @@ from derive.bank.faults import BankError, Fault, Faults, Text
 from derive.bank.filling import placeholders
 from derive.bank.loading import bank_files, note_shared_ids, read_bank
 from derive.bank.model import Bank, Part, Question
-from derive.bank.solutions import inspect_solution
 from derive.bank.spec import DerivationSpec, MistakeSpec
 from derive.bank.values import Values
 from derive.bank.variant import Variant
@@ -171,9 +170,11 @@ class _Trial:
             variant.prepare()
             self._usable.add(part)
             if isinstance(part.spec.solution, tuple):
-                inspect_solution(variant, faults)
+                with faults:
+                    variant.solution()
         if isinstance(part.spec.solution, DerivationSpec) and self.tried <= DERIVATIONS_RUN:
-            inspect_solution(variant, faults)
+            with faults:
+                variant.solution()
         self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
 
     def _is_new(self, *case: object) -> bool:

@@ -209,7 +209,7 @@ class _Finder:
             card.question, card.answer = _split_callout(lines, titled=lines is not body)
             if label := card.question and _QUESTION_LABEL.match(card.question[0]):
                 card.question[0] = _without(label)
-            self.card = None if _prose(card.answer) else card
+            self.card = card if self.section and not _prose(card.answer) else None
 
     def paragraph(self, block: _Block) -> None:
         card, text = self.card, " ".join(block.lines).strip()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.bank.faults import BankError, Faults, Text
+from derive.bank.faults import BankError, Text
 from derive.bank.filling import placeholders, replace_placeholders
 from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.spec import DerivationSpec, LineSpec
@@ -55,7 +55,7 @@ def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
     try:
         with specs[0].line.blamed(unless=StepError):
             steps = list(zip(lines, reasons, strict=True))
-            return chain(steps, scope, variant.assumptions, start=variant.start)
+            solution = chain(steps, scope, variant.assumptions, start=variant.start)
     except StepError as error:
         index, said = error.index, error.verdict.message
         if error.verdict.status == "undecided":
@@ -65,15 +65,9 @@ def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
             raise _not_the_key(variant, specs[0].line, lines[0]) from None
         message = f"this solution line does not follow from the one before. {said} Correct it."
         raise specs[index].line.error(message) from None
-
-
-def inspect_solution(variant: Variant, faults: Faults) -> None:
-    """Each line follows, and the last is the key."""
-    with faults:
-        solution, specs = variant.solution(), variant.spec.solution
-        last = solution.answer if solution else None
-        if last and isinstance(specs, tuple) and _misses_key(variant, last):
-            raise _not_the_key(variant, specs[-1].line, last)
+    if _misses_key(variant, lines[-1]):
+        raise _not_the_key(variant, specs[-1].line, lines[-1])
+    return solution
 
 
 def _misses_key(variant: Variant, line: Node) -> bool:

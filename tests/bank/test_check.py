@@ -144,6 +144,11 @@ def test_the_starter_is_sound_and_overwrites_nothing(run, tmp_path):
     assert (run("new", path).exit_code, path.read_text()) == (2, "precious")
 
 
+def test_a_solution_that_misses_the_key_is_never_shown(run, write):
+    result = run("preview", write(question("answer: 4\nsolution: [2 + 3, 5]")))
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
 def test_loading_refuses_a_bad_declaration(load):
     with pytest.raises(derive.InputError, match=r"bank.yaml:5: sin already has a meaning"):
         load(question("symbols:\n  sin: real\nanswer: 1"))

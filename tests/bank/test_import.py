@@ -18,6 +18,10 @@ Why read on? Because it is short.
 > [!info] Is this asked?
 > No.
 
+> [!question] Is this answered?
+
+Not by this.
+
 {}
 
 ## Related

@@ -128,6 +128,12 @@ def test_working_is_never_finished_by_retyping(ask, start, key, midway, end):
     assert variant.mark(variant.answer)
 
 
+def test_working_that_only_its_length_calls_unfinished_goes_to_review(ask):
+    variant = ask("symbols: {x: real}\nstart: sin(x)^2 + cos(x)^2 + x\nanswer: 1 + x")
+    assert variant.mark("x + cos(0)").status == "undecided"
+    assert variant.mark_line("x + cos(0)").unfinished
+
+
 def test_retyping_arithmetic_earns_nothing_and_costs_no_attempt(ask):
     mark = ask("answer: -11 + 2").mark("-11 + 2")
     assert (mark.score, mark.costs_attempt) == (0, False)
