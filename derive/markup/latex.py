@@ -1,6 +1,7 @@
 """Documents as LaTeX."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -28,8 +29,11 @@ from derive.markup.terminal import shared_out
 
 # Line widths in ems: our own page's, and that of LaTeX's article, where a fragment may be pasted.
 PAGE, NARROW_PAGE = 41.0, 32.0
+# An estimated width can fall a few per cent short, so a formula is given only this much of a line.
+_TRUSTED = 0.94
 # amsmath holds a whole display in memory, twice.
 _ROWS_AT_ONCE = 60
+_FOLDER = textwrap.TextWrapper(200, break_long_words=False, break_on_hyphens=False)
 _GAP = readable(r"\quad")
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
@@ -145,8 +149,9 @@ class Typesetter:
                 text = r"\leavevmode\newline " if span.kind == "break" else self.words(span.content)
             text = rf"\emph{{{text}}}" if span.italic else text
             runs.append(rf"\textbf{{{text}}}" if span.bold else text)
-        text = re.sub(r" *\n\s*", "\n", "".join(runs)).strip()
-        return re.sub(r"(.{2000}.*?(?<!\\)) ", "\\1\n", text)
+        # TeX reads at most 200,000 bytes a line, and a blank one would end the paragraph.
+        lines = (line.strip() for line in "".join(runs).split("\n"))
+        return "\n".join(_FOLDER.fill(line) if len(line) > 2000 else line for line in lines if line)
 
     def words(self, plain: str, typewriter: bool = False) -> str:
         """A word too long for a line may be broken anywhere."""
@@ -187,25 +192,27 @@ class Typesetter:
         if box.kind == "grid" and box.text == "aligned":
             rows = ((EMPTY, *row.parts) if len(row.parts) == 1 else row.parts for row in box.parts)
             return self.chain([Line(tex(left), "", tex(_run(*rest))) for left, *rest in rows])
-        if width(box) <= self.room - 1:
+        if width(box) <= self.room * _TRUSTED - 1:
             return rf"\[ {tex(box)} \]"
         return self.chain([Line("", "", tex(box))])
 
     def chain(self, lines: Sequence[Line]) -> str:
         """Reasons are tags, so amsmath moves one down a line if its formula is too long."""
         parts = [[readable(p) for p in (n.lead, n.left, n.sign, n.right)] for n in lines]
-        room = self.room - 2
+        room = self.room * _TRUSTED - 1
         halves = [
             (_run(lead, _GAP if lead != EMPTY else EMPTY, left), _run(sign, right))
             for lead, left, sign, right in parts
         ]
         longest = max(width(right) for _, right in halves)
         noted = any(line.reason or line.evidence for line in lines)
-        allowed = max(min(room * (0.7 if noted else 1) - longest, room / 2), room / 4)
+        allowed = max(
+            min(room * (0.7 if noted else 1) - longest, room / 2), min(room - longest, room / 4), 4
+        )
         left_width = max((width(left) for left, _ in halves if width(left) <= allowed), default=0)
         detached = any(width(left) > left_width for left, _ in halves)
         indent = r"\quad " * (detached and not left_width)
-        share = min(0.45, max(0.3, (room - left_width - longest) / self.room))
+        share = 0.42 if left_width + longest < 0.63 * room else 0.3
         rows = []
         for (left, right), line in zip(halves, lines, strict=True):
             cells = []

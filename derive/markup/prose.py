@@ -37,7 +37,8 @@ _PROTECTED = re.compile(
       (?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)
     | \$\$(?P<display>(?:\\.|[^$\\]|\$(?!\$))++)\$\$
     | \\\[(?P<display2>(?:\\[^][]|[^\\])++)\\\]
-    | (?P<display3>\\begin\{{(?P<name>(?:align|equation|gather)\*?)\}}.*?\\end\{{(?P=name)\}})
+    | (?P<display3>\\begin\{{(?P<name>(?:align|equation|gather)\*?)\}}
+        (?:(?!\\begin\{{(?P=name)\}}).)*?\\end\{{(?P=name)\}})
     | \\\((?P<math>(?:\\[^()]|[^\\])++)\\\)
     | \$(?![\s\d])(?<!\d\$)(?P<math2>{_BODY})\$
     | \$(?=\S)(?![.,;)]\s)(?P<math3>{_BODY})(?<!\s)\$(?!\d)
@@ -50,7 +51,7 @@ _PROTECTED = re.compile(
 _SLOT = "\ue000"
 _SLOTS = re.compile(f"{_SLOT}([0-9]+){_SLOT}")
 _PRODUCT = re.compile(rf"(?<=[\w)\]|{_SLOT}])\*\*?(?=[\w(\[{_SLOT}]|-\w)")
-_LINK = re.compile(r"!?\[([^][]+)\]\((https?://[^\s)]+)\)")
+_LINK = re.compile(r"!?\[([^][]+)\]\((https?://[^][\s()]+)\)")
 
 
 def escape(plain: str) -> str:
@@ -188,7 +189,7 @@ def blocks(markdown: str) -> list[Block]:
         fenced = re.fullmatch(r"(```+)[^`\n]*\n(.*)\n *\1", source, re.DOTALL)
         return Verbatim(fenced[2]) if fenced else Prose(source)
 
-    if not re.search(r"^\s*(?:[-+*#~]|\d+[.)])|\|", text, re.MULTILINE):
+    if not re.search(r"^ *(?:[-+*#~]|\d+[.)])|\|", text, re.MULTILINE):
         return [paragraph(piece) for piece in re.split(r"\n\s*\n", text) if piece.strip()]
     from markdown_it.tree import SyntaxTreeNode
 

@@ -149,7 +149,10 @@ _PLAIN = {
 
 def _spelled(match: re.Match[str]) -> str:
     found, text = match[0], match.string
-    before, after = text[: match.start()][-1:], text[match.end() : match.end() + 1]
+    before, after = (
+        text[max(0, match.start() - 1) : match.start()],
+        text[match.end() : match.end() + 1],
+    )
     if match["script"]:
         mark, plain = script_run(found)
         whole = plain.isdigit() or len(plain) == 1

@@ -166,7 +166,7 @@ def _chain(lines: Sequence[Line], screen: Screen) -> list[str]:
     needed = max(cells(inline(note, screen)) for note in notes)
     beside = width - column >= min(needed, 22)
     if not beside:
-        column = min(lead_width + left_width + 9, width // 3)
+        column = min(lead_width + left_width + 9, max(width - needed, width // 4))
     shown = []
     for rows, note in zip(formulas, notes, strict=True):
         reasons = text_lines(note, replace(screen, width=width - column), FAINT)

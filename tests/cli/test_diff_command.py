@@ -1,8 +1,24 @@
+import doctest
 import json
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
 from derive import compare
+
+PAGE = Path(__file__).parents[2] / "docs" / "diff.md"
+
+
+def test_the_examples_in_the_manual(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    transcripts = re.findall(r"\$ derive (.*)\n([^`]*)", PAGE.read_text(encoding="utf-8"))
+    assert len(transcripts) == 3
+    for command, shown in transcripts:
+        assert run(*shlex.split(command)).output == shown
+    failed, tried = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert tried > failed == 0
 
 
 def test_json(run):

@@ -18,6 +18,9 @@ from derive.markup import (
     wrap,
 )
 from derive.markup.symbols import COMMANDS
+from derive.notation import call, map_args, number, parse, to_latex
+from derive.notation.tree import Constant
+from tests.strategies import SCOPE, formulas, known_values
 
 UNWRAPPED = Screen(None)
 
@@ -59,6 +62,17 @@ UNWRAPPED = Screen(None)
 def test_formulas_keep_their_meaning(latex, unicode, ascii):
     assert math_to_text(latex) == unicode
     assert math_to_text(latex, unicode=False) == ascii
+
+
+def without_e(node):
+    return call("exp", number(1)) if node == Constant("e") else map_args(node, without_e)
+
+
+@given(formulas(), st.booleans())
+def test_a_printed_formula_reads_back_with_its_value(node, unicode):
+    again = without_e(parse(math_to_text(to_latex(node), unicode), SCOPE))
+    for _, (before, after) in known_values(node, again):
+        assert after == (before if before is None else pytest.approx(before))
 
 
 def test_every_symbol_has_an_ascii_spelling():
@@ -146,6 +160,7 @@ def test_ascii(plain, ascii):
         ("$2 \times 3$", r"backslash of \times"),
         ("$" + "{" * 5000 + "$", "nested"),
         ("$" + "(" * 5000 + "$", "nested"),
+        ("$" + ("{" + "(" * 50) * 50 + "$", "nested"),
         ("$" + r"\sqrt" * 5000 + "$", "nested"),
     ],
     ids=lambda value: ascii(value[:20]),

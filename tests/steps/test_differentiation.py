@@ -194,7 +194,7 @@ def check_against_peers(expression, wrt, symbols, values):
     try:
         derivation = worked(expression, wrt, symbols)
     except InputError as error:
-        assert "no point" in str(error) or "nowhere" in str(error)
+        assert "no point" in str(error)
         return
     scope = derivation.scope
     body, answer, by = (

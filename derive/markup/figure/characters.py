@@ -12,6 +12,7 @@ from derive.markup.terminal import inline
 _COLOURS = (34, 31, 32, 33, 35, 90)
 # Each pair is for a terminal with Unicode and one without.
 _SHAPES = {"dot": "●@", "ring": "○o", "plus": "++", "minus": "--", "cross": "×x", "square": "■#"}
+_SHADE = "·,"
 _PENS = ("•*", "∘.", "≈~", "▪=", "⋄%", "::")
 _AXES = {
     "x": "┈ ",
@@ -51,9 +52,14 @@ class _Canvas:
             case Curve() | Segment():
                 unused = _PENS[len(self.pens) % len(_PENS)]
                 pair = self.pens.setdefault((mark.colour, mark.dashed), unused)
-            case _:
+            case Region():
+                pair = _SHADE
+            case Label():
                 return " "
-        return self.screen.styled(self.pick(pair), _COLOURS[mark.colour % len(_COLOURS)])
+        return self.tinted(self.pick(pair), mark.colour)
+
+    def tinted(self, glyph: str, colour: int) -> str:
+        return self.screen.styled(glyph, _COLOURS[colour % len(_COLOURS)])
 
     def cell(self, point: Point) -> tuple[int, int]:
         return round((1 - point[1]) * (self.height - 1)), round(point[0] * (self.width - 1))
@@ -64,6 +70,20 @@ class _Canvas:
             for share in (step / steps for step in range(steps + 1)):
                 yield self.cell((x0 + share * (x1 - x0), y0 + share * (y1 - y0)))
 
+    def within(self, corners: Sequence[Point]) -> Iterator[tuple[int, int]]:
+        """A sparse lattice of the cells that have an odd count of edges to their right."""
+        edges = list(pairwise([*corners, corners[0]]))
+        for row in range(1, self.height - 1, 2):
+            y = 1 - row / (self.height - 1)
+            crossings = [
+                x0 + (y - y0) * (x1 - x0) / (y1 - y0)
+                for (x0, y0), (x1, y1) in edges
+                if (y0 > y) != (y1 > y)
+            ]
+            for column in range(2, self.width - 1, 4):
+                if sum(x > column / (self.width - 1) for x in crossings) % 2:
+                    yield row, column
+
     def draw(self, mark: Drawn) -> None:
         match mark:
             case Curve(points) if mark.colour < 0:
@@ -72,14 +92,17 @@ class _Canvas:
             case Curve(points):
                 places, glyph = list(self.along(points)), self.glyph(mark)
             case Segment(start, end):
-                places, glyph = list(self.along([start, end])), self.glyph(mark)
+                places = list(self.along([start, end]))
+                glyph = (
+                    self.glyph(mark) if mark.label else self.tinted(_stroke(places), mark.colour)
+                )
             case Points(points):
                 places, glyph = list(map(self.cell, points)), self.glyph(mark)
                 self.taken.update(places)
             case Label():
                 return self.write(mark)
-            case Region():
-                return None
+            case Region(corners):
+                places, glyph = list(self.within(corners)), self.glyph(mark)
         for row, column in places:
             self.grid[row][column] = glyph
         if isinstance(mark, Segment) and mark.arrow:
@@ -121,9 +144,17 @@ class _Canvas:
             f"{self.glyph(mark) * (1 if isinstance(mark, Points) else 3)} "
             f"{inline(mark.label, screen)}".replace(" ", TIE)
             for mark in self.layout.key
-            if not isinstance(mark, Label | Region)
+            if not isinstance(mark, Label)
         )
         return lines + ["  " + line for line in filled(key, screen.columns - 2) if line]
+
+
+def _stroke(places: list[tuple[int, int]]) -> str:
+    """The character that leans as a run of cells does."""
+    down, across = places[-1][0] - places[0][0], places[-1][1] - places[0][1]
+    if abs(across) > 5 * abs(down):
+        return "-"
+    return "|" if 2 * abs(across) < abs(down) else "\\" if down * across > 0 else "/"
 
 
 def _bars(bars: Bars, screen: Screen) -> list[str]:

@@ -84,6 +84,13 @@ def is_operand(box: Box) -> bool:
     return nucleus(box).kind not in (*OPERATORS, "open", "function", "big", "space")
 
 
+def separates(box: Box) -> bool:
+    """Whether this neighbour binds more loosely than a slash."""
+    if box.kind == "words":
+        return box.text != box.text.strip()
+    return box.kind in ("relation", "punctuation", "open", "close") or box.text in tuple("+-±∓.")
+
+
 def command(name: str, *arguments: Box) -> Box:
     return Box("command", text=name, parts=arguments)
 
@@ -157,6 +164,7 @@ class _Reader:
     def sequence(self, until: str = "") -> Box:
         items: list[Box] = []
         opened: list[int] = []
+        outside = self.depth
         while (token := self.peek()) not in _ENDS and token != until:
             if token in ("^", "_"):
                 self.take()
@@ -165,14 +173,16 @@ class _Reader:
                 )
             elif token == r"\over":
                 self.take()
-                return command("frac", group(items), self.nested(until))
+                items, opened = [command("frac", group(items), self.nested(until))], []
             elif (item := self.item(self.take())) is not None:
                 _place(item, items, opened)
-                self.check_depth(len(opened))
+                self.depth = outside + len(opened)
+                self.check_depth()
+        self.depth = outside
         return group(items)
 
-    def check_depth(self, more: int = 0) -> None:
-        if self.depth + more > MAX_DEPTH:
+    def check_depth(self) -> None:
+        if self.depth > MAX_DEPTH:
             raise FormulaError(f"it is nested more than {MAX_DEPTH} deep. Split it up.")
 
     def nested(self, until: str = "") -> Box:

@@ -1,4 +1,4 @@
-"""Fitting a formula to a line. Widths are in ems, and err on the wide side of Computer Modern."""
+"""Fitting a formula to a line. Widths are estimates for Computer Modern, in ems."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from derive.markup.formula.boxes import (
     is_operand,
     items_of,
     nucleus,
+    separates,
 )
 from derive.markup.symbols import CHARACTERS, COMMANDS
 
@@ -42,13 +43,12 @@ def is_tall(box: Box) -> bool:
 
 
 def width(box: Box) -> float:
-    parts = [width(part) for part in box.parts]
+    parts = [width(part) for part in box.parts if box.kind != "grid"]
     match box.kind:
         case "group":
             return sum(parts)
         case "fence":
-            tall = 0.65 * is_tall(box.parts[1])
-            return sum(parts) + (0.3 + tall if box.tex else 0)
+            return sum(parts) + (0.25 + 0.65 * is_tall(box.parts[1]) if box.tex else 0)
         case "script":
             scripts = 0.76 * max(parts[1:]) + 0.05
             stacked = box.parts[0].kind == "big" and box.parts[0].text not in "∫∬∮"
@@ -62,16 +62,16 @@ def width(box: Box) -> float:
             columns = range(max(len(row.parts) for row in box.parts))
             cells = [[width(cell) for cell in row.parts] for row in box.parts]
             return 1 + sum(1 + max(sum(row[c : c + 1]) for row in cells) for c in columns)
-        case "row":
-            return 0
         case "open" | "close":
             return (0.5 if box.text in "‖{}" else 0.39) + 0.4 * box.tex.lower().startswith(r"\big")
         case "function" | "big":
             return max(text_width(box.text), 1.45 * (box.kind == "big")) + 0.3
         case "space":
-            return 0.5 * len(box.text)
+            return 0.28 if len(box.text) == 1 else 0.5 * len(box.text)
+        case "binary" if box.text == "·":
+            return 0.75
         case "letter":
-            return text_width(box.text) + 0.07
+            return text_width(box.text) + 0.05
     return (
         _FIXED.get(box.kind, 0) + (box.text in "⟹⟸⟺⟶⟵")
         if box.kind in _FIXED
@@ -88,16 +88,14 @@ class Piece(NamedTuple):
 
 def pieces(box: Box, limit: float, depth: int = 0) -> Iterator[Piece]:
     """Whatever is wider than `limit` is opened up: a fraction, for one, is set with a slash."""
-    before = None
-    for item in items_of(box):
+    items = items_of(box)
+    for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
         cost = _break_cost(before, item) if before else FORBIDDEN
-        inner = (
-            _opened(item, limit, depth, len(items_of(box)) == 1) if width(item) > limit else None
-        )
+        alone = all(side is None or separates(side) for side in (before, after))
+        inner = _opened(item, limit, depth, alone) if width(item) > limit else None
         first, *rest = inner or [Piece(item, 0)]
         yield Piece(first.box, depth + cost)
         yield from rest
-        before = item
 
 
 def _break_cost(before: Box, item: Box) -> float:

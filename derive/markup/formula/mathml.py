@@ -85,6 +85,8 @@ def _element(box: Box, font: str) -> str:
             return _mark(box, stretchy=False)
         case "big" if box.text.isascii():
             return _operator(box, ' movablelimits="true" lspace="0" rspace=".17em"')
+        case "relation" if box.text in "⟹⟸⟺":
+            return _operator(box, ' stretchy="false" lspace=".6em" rspace=".6em"')
         case "fence":
             opening, inner, closing = box.parts
             start, end = (_mark(mark, is_tall(inner)) for mark in (opening, closing))

@@ -16,6 +16,7 @@ from derive.markup.formula.boxes import (
     items_of,
     nucleus,
     readable,
+    separates,
 )
 from derive.markup.symbols import ACCENTS, BLACKBOARD, SUBSCRIPTS, SUPERSCRIPTS, to_ascii
 
@@ -110,7 +111,7 @@ class _Printer:
             text = self.box(item)
             if _is_fraction(item) and _needs_brackets(item, before, after):
                 text = f"({text})"
-            elif re.fullmatch(r"√\w+", text) and after and not _separates(after):
+            elif re.fullmatch(r"√\w+", text) and after and not separates(after):
                 text = f"√({text[1:]})"
             if before:
                 typed = "".join(space.text for space in items[solid[rank - 1] + 1 : position])
@@ -198,9 +199,7 @@ class _Printer:
             )
         if name == "mathbb":
             return BLACKBOARD.get(inner, inner) if self.unicode else inner
-        if name in ("underbrace", "overbrace"):
-            return self.unit(first)
-        return inner
+        return f"({inner})" if name.endswith("brace") and not _is_unit(first) else inner
 
     def grid(self, box: Box) -> str:
         rows = [[self.box(cell).strip() for cell in row.parts] for row in box.parts]
@@ -229,14 +228,7 @@ def _ends(box: Box) -> bool:
     return is_operand(box) and not (box.kind == "words" and box.text.endswith(" "))
 
 
-def _separates(box: Box) -> bool:
-    """Whether this neighbour binds more loosely than a slash."""
-    if box.kind == "words":
-        return box.text != box.text.strip()
-    return box.kind in ("relation", "punctuation", "open", "close") or box.text in tuple("+-±∓.")
-
-
 def _needs_brackets(fraction: Box, before: Box | None, after: Box | None) -> bool:
     if _is_derivative(fraction):
         return before is not None and before.text in ("/", "÷")
-    return not all(_separates(side) for side in (before, after) if side)
+    return not all(separates(side) for side in (before, after) if side)

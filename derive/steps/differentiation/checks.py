@@ -61,7 +61,7 @@ class Referee:
         ):
             if verdict := Context(scope, tuple(facts)).same(before, after):
                 return "proof" if verdict.evidence == "proof" else "numeric"
-            if verdict.status == "incorrect":
+            if verdict.counterexample:
                 return "refuted"
         return self.tested(before, after, facts)
 

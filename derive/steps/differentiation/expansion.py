@@ -11,6 +11,7 @@ from derive.notation import (
     free_names,
     joined,
     map_args,
+    shape_of,
     substitute,
 )
 from derive.notation.reading import meaning_of
@@ -34,11 +35,7 @@ def differentiate(body: Node, variable: Node, scope: Scope) -> Node:
     found, needs = expansion.slope(expansion.body)
     *_, (_, tidy) = expansion.tidier().proposals(found)
     result = tidy if tidy == found or context.same(found, tidy) else found
-    breaks = (
-        [need.statement for need in unsettled(needs, context) if need.how]
-        if any(need.how for need in needs)
-        else []
-    )
+    breaks = [need.statement for need in unsettled([n for n in needs if n.how], context)]
     return Piecewise(args=(result, joined("and", breaks))) if breaks else result
 
 
@@ -75,7 +72,7 @@ class Expansion:
         while waiting := pending(line):
             reason = self.rule(waiting[0]).reason
             chosen = {part: self.rule(part) for part in waiting if self.rule(part).reason == reason}
-            line = _applied(line, chosen)
+            line = _applied(line, chosen, self.scope)
             if (written := written + size(line)) > MAX_WORKING:
                 raise NotationError(_TOO_LARGE)
             yield reason, line, list(chosen)
@@ -95,15 +92,18 @@ class Expansion:
         return result, self.needs_of(whole)
 
 
-def _applied(node: Node, rules: dict[Node, Rule]) -> Node:
+def _applied(node: Node, rules: dict[Node, Rule], scope: Scope) -> Node:
     if isinstance(node, Derivative):
         return rules[node].result if node in rules else node
-    changed = map_args(node, lambda part: _applied(part, rules))
+    changed = map_args(node, lambda part: _applied(part, rules, scope))
     if changed == node:
         return node
     match changed:
         case Add(args=terms):
             return total(*terms)
+        case Multiply(args=[*scalars, Negate(args=[last])]) if shape_of(last, scope):
+            # A bracketed vector after a multiplication dot would read as a dot product.
+            return negated(product(*scalars, last))
         case Multiply(args=factors):
             return product(*factors)
         case Negate(args=[inner]):

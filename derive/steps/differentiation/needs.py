@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derive.checking import holds
-from derive.notation import FALSE, TRUE, Node, NotationError, joined, relation
+from derive.notation import FALSE, TRUE, Node, NotationError, Scope, free_names, joined, relation
 from derive.notation.tree import Derivative, Logic, Piecewise, Relation
 from derive.steps.differentiation.forms import size
 from derive.steps.evidence import Context
 
+_SIMPLE_SIZE, _MOST_WEIGHED = 12, 8
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
@@ -58,10 +59,16 @@ def unsettled(needs: Sequence[Need], context: Context) -> list[Need]:
         replace(need, culprit=None, how="") if need.statement in domain else need for need in needs
     )
     kept = [need for need in distinct if not holds(need.statement, scope, facts)]
-    if kept and holds(FALSE, scope, [*facts, *(need.statement for need in kept)]):
+    # Weighing needs against each other only shortens the list, so it is kept to the quick cases.
+    simple = [need for need in kept if _is_simple(need.statement, scope)][:_MOST_WEIGHED]
+    if simple and holds(FALSE, scope, [*facts, *(need.statement for need in simple)]):
         raise NotationError("There is no point at which all its parts have a derivative.")
-    for need in sorted(kept, key=lambda need: -size(need.statement)):
-        others = [other.statement for other in kept if other is not need]
+    for need in sorted(simple, key=lambda need: -size(need.statement)):
+        others = [other.statement for other in simple if other is not need and other in kept]
         if others and not need.how and holds(need.statement, scope, [*facts, *others]):
             kept.remove(need)
     return kept
+
+
+def _is_simple(statement: Node, scope: Scope) -> bool:
+    return size(statement) <= _SIMPLE_SIZE and scope.arrays.keys().isdisjoint(free_names(statement))

@@ -211,6 +211,9 @@ class Rules:
                 return Rule("Reciprocal rule.", slope, needs)
             difference = total(product(bottom, d(top)), negated(product(top, d(bottom))))
             return Rule("Quotient rule.", quotient(difference, square), needs)
+        if isinstance(body, Negate) and isinstance(body.args[0], Multiply | Divide):
+            inner = self.factors(body.args[0])
+            return inner and replace(inner, result=negated(inner.result))
         parts = body.args
         varying = [part for part in parts if self.varies(part)]
         arrays = [part for part in parts if shape_of(part, self.scope)]

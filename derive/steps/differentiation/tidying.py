@@ -236,7 +236,12 @@ class Tidier(Algebra):
             return change
 
         used = {part.function for part in walk(node) if isinstance(part, Call)}
-        options = [self.factored(node, without(*row)) for row in _SQUARES if {*row[:2]} <= used]
+        bases = [part.args[0] for part in walk(node) if isinstance(part, Power)]
+        options = [
+            self.factored(node, without(*row))
+            for row in _SQUARES
+            if row[1] in used and any(is_call(base, row[0]) for base in bases)
+        ]
         plain = _cost(self.factored(node)) if options else 0
         # 1 - 2 sin²x is no better than cos²x - sin²x.
         return min([node, *(o for o in options if _cost(o) + 3 < plain)], key=_cost)

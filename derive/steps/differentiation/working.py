@@ -139,10 +139,9 @@ class _Chain(Expansion):
                     f"The line {excerpt(to_plain(line))} could not be checked, so no working is "
                     "shown. See that the expression has a value, or split it up."
                 )
-        conditions = [need.statement for need in self.needs]
         for reason, line in self.tidier().proposals(self.last):
             if typeset(line, self.scope) != typeset(self.last, self.scope):
-                self.write(reason, line, [self.referee.evidence(self.last, line, conditions)])
+                self.write(reason, line, [self.referee.evidence(self.last, line, ())])
 
     def evidence(self, part: Node) -> Evidence:
         conditions = [need.statement for need in self.needs_of(part)]
