@@ -168,10 +168,10 @@ def mark_class(
         contests += [rows for name, rows in rivals.items() if len(rows) > 1 and name in points]
     scripts.sort(key=itemgetter(0))
     in_turn = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
-    for (_, rows), outcomes in zip(scripts, in_turn, strict=True):
-        for row, outcome in zip(rows, outcomes, strict=True):
-            if row:
-                row.outcome = outcome
+    for (_, takers), outcomes in zip(scripts, in_turn, strict=True):
+        for taker, outcome in zip(takers, outcomes, strict=True):
+            if taker:
+                taker.outcome = outcome
     for rows in contests:
         _hold_for_review(rows)
     marks.notes += _gaps(marks)
