@@ -15,6 +15,8 @@ from derive.cli.options import (
 )
 from derive.cli.output import Output, output_options
 
+_VECTOR_NOTATION = re.compile(r"\b(dot|norm)\(|‖|\|\||Vert|\^T|[a-z]\.[a-z]")
+
 
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -58,6 +60,10 @@ def command(
     from derive.steps.differentiation import differentiation
 
     worked = differentiation(expression, wrt, Scope.of(symbols, sign_at_zero, open=True), assume)
+    if not symbols and _VECTOR_NOTATION.search(expression):
+        click.echo(
+            'Every symbol is taken as a number. For a vector, add --symbol "w: vector".', err=True
+        )
     if as_json:
         echo_json(worked.as_json())
     if output.path or not as_json:

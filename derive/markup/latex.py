@@ -52,9 +52,9 @@ _FOOTER = r"""\newcommand{\footer}{}
 \renewcommand{\@oddfoot}{\small\footer\hfil\thepage}
 \makeatother
 """
-# A minipage would run off the page if it were the taller, so it is measured first.
+# A tall block may be split: whole, it would leave most of a page empty, or run off one.
 _TOGETHER = r"""\newenvironment{together}{\par\setbox0=\vbox\bgroup}{\par\egroup
-  \ifdim\ht0<0.9\textheight \vskip\parskip\box0 \else \unvbox0 \fi\medskip}
+  \ifdim\ht0<0.6\textheight \vskip\parskip\box0 \else \unvbox0 \fi\medskip}
 """
 
 
@@ -243,7 +243,7 @@ class Typesetter:
         return shown + [rf"\qquad {{}} {self.shrunk(row, room - 2)}" for row in rest]
 
     def note(self, line: Line, share: float) -> str:
-        evidence = rf"\textit{{{escaped(f'[{line.evidence}]')}}}" * bool(line.evidence)
+        evidence = rf"\textit{{[{escaped(line.evidence)}]}}" * bool(line.evidence)
         text = joined([self.within(self.room * share).inline(line.reason), evidence])
         box = rf"\parbox[t]{{{share:.2f}\linewidth}}{{\footnotesize\raggedright {text}\strut}}"
         return f"\n    \\tag*{{{box}}}" if text else ""

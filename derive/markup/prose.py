@@ -215,6 +215,8 @@ def faults(markdown: str) -> list[str]:
         latex = markdown[start:end]
         try:
             read(latex)
+            if (doubled := re.search(r"\\(\\[a-zA-Z]{2,})", latex)) and r"\begin" not in latex:
+                raise FormulaError(f"{doubled[0]} has two backslashes. Write {doubled[1]}.")
         except FormulaError as error:
             shown = " ".join(latex.split())
             found.append(f"In ${shown if len(shown) <= 40 else shown[:37] + '...'}$, {error}")

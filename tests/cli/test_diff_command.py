@@ -37,6 +37,14 @@ def test_a_leading_minus_is_no_option_and_one_symbol_needs_no_wrt(run):
     assert json.loads(run("diff", "-cos(x)", "--json").output)["result"] == "sin(x)"
 
 
+def test_the_variable_may_be_a_word(run):
+    assert json.loads(run("diff", "rate^2", "--wrt", "rate", "--json").output)["result"] == "2*rate"
+
+
+def test_undeclared_vectors_are_pointed_out(run):
+    assert "--symbol" in run("diff", "norm(w)^2").stderr
+
+
 def test_a_second_derivative(run):
     done = run("diff", "x^2*y^3", "--wrt", "x", "--wrt", "y", "--json")
     assert json.loads(done.output)["result"] == "6*x*y^2"

@@ -19,7 +19,7 @@ print("done")
 SHOW = """
 from derive.cli.output import Output
 from derive.markup import Document, Paragraph
-Output().write(Document("", [Paragraph(r"**So** $\\\\sigma \\\\le 1$")]))
+Output().write(Document("", [Paragraph(r"**So** $\\sigma \\le 1$")]))
 """
 
 

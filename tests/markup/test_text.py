@@ -154,6 +154,7 @@ def test_ascii(plain, ascii):
         (r"$x^$", "^ lacks an argument"),
         ("$x^2^3$", "Group them"),
         (r"$\begin{tikzpicture}\end{tikzpicture}$", "not allowed"),
+        (r"$2\\pi$", "two backslashes"),
         ("the point $x is", "never closed"),
         (r"with \eta = 1", "outside mathematics"),
         ("$\frac{1}{2}$", r"backslash of \frac"),

@@ -133,6 +133,7 @@ def test_every_function_of_numbers_has_a_rule():
         ("x*abs(x)", "so the derivative there is 0"),
         ("floor(x)", "where x is not a whole number"),
         ("relu(a*x + b)", "Where ax + b = 0, ReLU(ax + b) has a kink"),
+        ("abs(a*x^2)", "|ax²| can have a kink"),
         ("sqrt(abs(x))", "there may be no derivative"),
         ("log(x) if x > 0 else log(-x)", "This holds where x ≠ 0. At x = 0 the function has no"),
         ("log(x + 5) if x < 1 else 0", "x > -5 (if x < 1)"),

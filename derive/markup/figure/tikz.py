@@ -57,7 +57,9 @@ def _plot(figure: Figure, inline: Inline, room: float) -> tuple[str, str]:
         commands.append(rf"\node[above] at (0,1) {{{inline(figure.y_label)}}}")
     commands += (command for mark in layout.marks for command in _mark(mark, inline))
     key = (
-        _drawing(1.8, 0.7, list(_mark(sample(mark), inline))).strip() + "~" + inline(mark.label)
+        _drawing(1.8, 0.7, list(_mark(sample(mark), inline)), ", baseline=0.1em").strip()
+        + "~"
+        + inline(mark.label)
         for mark in layout.key
         if not isinstance(mark, Label)
     )

@@ -18,7 +18,14 @@ from derive.markup.formula.boxes import (
     readable,
     separates,
 )
-from derive.markup.symbols import ACCENTS, BLACKBOARD, SUBSCRIPTS, SUPERSCRIPTS, to_ascii
+from derive.markup.symbols import (
+    ACCENTS,
+    BLACKBOARD,
+    SCRIPT_RUN,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    to_ascii,
+)
 
 _PRIMES = ("'", "′")
 
@@ -132,7 +139,7 @@ class _Printer:
             return " "
         if second.text in ("/", "!", ".", "%", "°", *_PRIMES) or first.text in ("/", "."):
             return ""
-        caret = before.kind == "script" and not re.search(r"[^\0-~]$", left) and left[-1] != "'"
+        caret = before.kind == "script" and not re.match(f"{SCRIPT_RUN}|['′°]", left[-1])
         if second.kind == "fence" and not right[0].isalpha():
             power = caret and (before.parts[2] != EMPTY or first.kind == "big")
             return " " * (power or _is_derivative(before) or left.endswith("]"))

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derive.checking import holds
-from derive.notation import FALSE, TRUE, Node, NotationError, Scope, free_names, joined, relation
-from derive.notation.tree import Derivative, Logic, Piecewise, Relation
-from derive.steps.differentiation.forms import size
+from derive.notation import (
+    FALSE,
+    TRUE,
+    Node,
+    NotationError,
+    Scope,
+    free_names,
+    joined,
+    relation,
+    walk,
+)
+from derive.notation.tree import Constant, Derivative, Listing, Logic, Piecewise, Relation
+from derive.steps.differentiation.forms import balanced, size
 from derive.steps.evidence import Context
 
 _SIMPLE_SIZE, _MOST_WEIGHED = 12, 8
@@ -35,6 +46,22 @@ def _opposite(statement: Node) -> Node:
         case Relation((sign,), args=[left, right]) if sign in _OPPOSITES:
             return relation(left, _OPPOSITES[sign], right)
     return Logic("not", args=(statement,))
+
+
+def edges(condition: Relation) -> list[Node]:
+    """That the point is on no edge of the condition."""
+    sides = condition.args
+    if condition.signs == ("in",):
+        ends = (end for part in walk(sides[1]) if isinstance(part, Listing) for end in part.args)
+        return [relation(sides[0], "!=", end) for end in ends if Constant("oo") not in walk(end)]
+    return [balanced(relation(a, "!=", b)) for a, b in pairwise(sides)]
+
+
+def strict(condition: Node) -> Node:
+    if not isinstance(condition, Relation):
+        return condition
+    signs = tuple({"<=": "<", ">=": ">"}.get(sign, sign) for sign in condition.signs)
+    return replace(condition, signs=signs)
 
 
 def guarded(node: Node, guards: tuple[Node, ...] = ()) -> Iterator[tuple[Node, tuple[Node, ...]]]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
 
 from derive.markup import math
 from derive.notation import (
@@ -53,8 +52,8 @@ from derive.steps.differentiation.forms import (
     quotient,
     total,
 )
-from derive.steps.differentiation.needs import Need
-from derive.steps.differentiation.slopes import BREAKS, SLOPES
+from derive.steps.differentiation.needs import Need, edges, strict
+from derive.steps.differentiation.slopes import BREAKS, KINK, SLOPES
 from derive.steps.differentiation.vectors import component, pulled_back
 from derive.steps.textbook import typeset
 
@@ -145,6 +144,9 @@ class Rules:
             case Divide(args=[top, bottom]) if top in varying:
                 return quotient(slope, bottom)
         return None
+
+    def curved(self, *parts: Node) -> bool:
+        return any(self.varies(part) and self.linear(part) is None for part in parts)
 
     def projected(self, gradient: Node) -> Node:
         """A partial derivative is one component of the gradient."""
@@ -305,7 +307,7 @@ class Rules:
                 )
         u = {"u": Name(self.inner)}
         slope, condition = SLOPES[body.function]
-        how = BREAKS.get(body.function, "")
+        how = BREAKS.get(body.function, ("", ""))[self.curved(first)]
         needs = [Need(substitute(_template(condition), u), how=how)] if condition else []
         outer = call(body.function, u["u"])
         return self.chain(outer, substitute(_template(slope), u), first, *needs)
@@ -323,7 +325,7 @@ class Rules:
         cases: tuple[Node, ...] = (self.d(first), relation(first, wins, second))
         cases += (self.piece(second), relation(first, loses, second))
         slope = balanced(Piecewise(args=cases))
-        need = Need(balanced(relation(first, "!=", second)), body, "has a kink")
+        need = Need(balanced(relation(first, "!=", second)), body, KINK[self.curved(first, second)])
         word = "larger" if body.function == "max" else "smaller"
         return Rule(f"Differentiate whichever is the {word}.", slope, (need,))
 
@@ -332,8 +334,8 @@ class Rules:
         for value, condition in body.pieces:
             for part in filter(self.varies, walk(condition)):
                 if isinstance(part, Relation):
-                    needs += [Need(edge, None, "changes piece") for edge in _edges(part)]
-            args += [self.piece(value), condition if condition == TRUE else _strict(condition)]
+                    needs += [Need(edge, None, "changes piece") for edge in edges(part)]
+            args += [self.piece(value), condition if condition == TRUE else strict(condition)]
         return Rule("Each piece in turn.", Piecewise(args=tuple(args)), tuple(needs))
 
     def gradient(self, vector: Node, held: Node) -> Node | None:
@@ -361,7 +363,7 @@ class Rules:
             reason = f"Derivative of the {'squared ' * squared}length."
         if squared:
             return Rule(reason, product(TWO, half))
-        need = Need(relation(vector, "!=", ZERO), length, "has a kink")
+        need = Need(relation(vector, "!=", ZERO), length, KINK[self.curved(vector)])
         return Rule(reason, quotient(half, length), (need,))
 
     def by_components(self, body: Node) -> Rule:
@@ -385,19 +387,3 @@ def _partials(body: Node, variable: Node) -> Node:
     if isinstance(variable, Listing):
         return replace(variable, args=tuple(_partials(body, part) for part in variable.args))
     return Derivative(args=(body, variable))
-
-
-def _edges(condition: Relation) -> list[Node]:
-    """That the point is on no edge of the condition."""
-    sides = condition.args
-    if condition.signs == ("in",):
-        ends = (end for part in walk(sides[1]) if isinstance(part, Listing) for end in part.args)
-        return [relation(sides[0], "!=", end) for end in ends if Constant("oo") not in walk(end)]
-    return [balanced(relation(a, "!=", b)) for a, b in pairwise(sides)]
-
-
-def _strict(condition: Node) -> Node:
-    if not isinstance(condition, Relation):
-        return condition
-    signs = tuple({"<=": "<", ">=": ">"}.get(sign, sign) for sign in condition.signs)
-    return replace(condition, signs=signs)

@@ -39,8 +39,10 @@ SLOPES = {
     "acsch": ("-1/(abs(u)*sqrt(1 + u^2))", "u != 0"),
     "acoth": ("1/(1 - u^2)", "abs(u) > 1"),
 }
+# What happens where the condition fails: for certain if u is linear, and otherwise perhaps.
+KINK, JUMP = ("has a kink", "can have a kink"), ("jumps", "can jump")
 BREAKS = {
-    **dict.fromkeys(("abs", "relu"), "has a kink"),
-    **dict.fromkeys(("sign", "floor", "ceil", "acot"), "jumps"),
-    "dirac": "has no value",
+    **dict.fromkeys(("abs", "relu"), KINK),
+    **dict.fromkeys(("sign", "floor", "ceil", "acot"), JUMP),
+    "dirac": ("has no value", "has no value"),
 }

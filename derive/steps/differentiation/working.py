@@ -1,5 +1,6 @@
 """The whole working: rule after rule, then tidying, with every line checked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -14,6 +15,7 @@ from derive.notation import (
     Node,
     NotationError,
     Scope,
+    canonical_name,
     drop_label,
     free_names,
     parse,
@@ -53,6 +55,7 @@ def differentiation(
 ) -> Differentiation:
     """Differentiate by each of `wrt` in turn; by the only symbol, if there is none."""
     scope = replace(scope, author=True)
+    scope = scope.declare({name: "real" for name in wrt if _is_new_word(name, expression, scope)})
     text = drop_label(expression, scope)
     body = parse(text, scope)
     variables = [_variable(name, scope) for name in wrt or [_only_symbol(body)]]
@@ -71,6 +74,15 @@ def differentiation(
     except NotationError as error:
         error.text = error.text or text
         raise
+
+
+def _is_new_word(name: str, expression: str, scope: Scope) -> bool:
+    """With --wrt rate, `rate` is one symbol and not a product of four."""
+    return (
+        name.isalpha()
+        and canonical_name(name) not in scope.symbols
+        and name in re.findall(r"[^\W\d_]+", expression)
+    )
 
 
 def _only_symbol(body: Node) -> str:
