@@ -12,7 +12,7 @@ from derive.files import MEGABYTE, read_text
 from derive.notation import Scope
 from derive.steps.working import verify
 
-LIMIT = MEGABYTE
+LIMIT = MEGABYTE // 5
 
 
 @click.command()
@@ -37,7 +37,9 @@ def command(
     piped = file == Path("-")
     text = sys.stdin.read(LIMIT + 1).removeprefix("\ufeff") if piped else read_text(file, LIMIT)
     if len(text) > LIMIT:
-        raise InputError("The input is larger than the limit of 1 MB. Split it up.")
+        raise InputError(
+            f"The input is larger than the limit of {LIMIT / MEGABYTE:g} MB. Split it up."
+        )
     report = verify(text, Scope.of(symbols, sign_at_zero), assume, "input" if piped else str(file))
     if as_json:
         echo_json(report.as_json())

@@ -38,7 +38,7 @@ def example(board: Worksheet) -> None:
     board.work("dot(w, x) + b", reason="Add the bias.")
     board.work(RESULT, reason="Take the sign.")
     board.conclude()
-    board.say(f"The output is `={RESULT}`.")
+    board.say_which({f"{RESULT} = {c}": f"The class is ${c:+}$." for c in (1, -1)})
     side(board)
     rule = convention(board.scope.sign_at_zero)
     board.say_which({"dot(w, x) + b = 0": f"Its class comes only from the convention {rule}."})

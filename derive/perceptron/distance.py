@@ -68,6 +68,8 @@ def example(board: Worksheet) -> None:
     board.conclude()
     side(board)
     if board.has("w", "b", "x"):
-        board.let("The foot of the perpendicular is `p = x - (dot(w, x) + b)/norm(w)^2*w`.")
+        board.let("Write `t = (dot(w, x) + b)/norm(w)^2`.")
+        board.let("The foot of the perpendicular is `p = x - t*w`.")
+        board.work("t")
         board.work("p")
     board.draw(plane, "w", "b", "x")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import hypot, nan
+from math import copysign, hypot, nan
 from typing import TYPE_CHECKING
 
 from derive.markup import Boundary, Curve, Figure, Label, Mark, Points, Segment
@@ -33,11 +33,9 @@ def plane(w: Sequence[float], b: float, x: Sequence[float] | None = None) -> Fig
         )
 
     def facing(sense: float) -> str:
-        return (
-            ("right" if sense * normal[0] > 0 else "left")
-            if abs(normal[0]) > 0.7
-            else ("above" if sense * normal[1] > 0 else "below")
-        )
+        right, up = (copysign(1, sense) * component for component in normal)
+        vertical = "above" if up > 0.4 else "below" if up < -0.4 else ""
+        return f"{vertical} {'right' if right > 0.4 else 'left' if right < -0.4 else ''}".strip()
 
     marks: list[Mark] = [
         Boundary((normal[0], normal[1]), b / length, shade=True),
@@ -54,9 +52,8 @@ def plane(w: Sequence[float], b: float, x: Sequence[float] | None = None) -> Fig
     start = "the origin" if x is None else r"$\mathbf{x}$"
     return Figure(
         marks,
-        r"The line $\mathbf{w} \cdot \mathbf{x} + b = 0$, the direction of $\mathbf{w}$"
-        + (f", and the perpendicular from {start}" if height else "")
-        + ".",
+        r"The line $\mathbf{w} \cdot \mathbf{x} + b = 0$ and the direction of $\mathbf{w}$"
+        + (f", with the perpendicular from {start}." if height else "."),
         "$x_1$",
         "$x_2$",
         (middle[0] - 1.8 * unit, middle[0] + 1.8 * unit),

@@ -34,7 +34,7 @@ def derive(board: Board) -> None:
         board.suppose("Take any two of its points: `dot(w, p) + b = 0` and `dot(w, q) + b = 0`.")
         board.start("dot(w, q - p)")
         board.equals("(dot(w, q) + b) - (dot(w, p) + b)", "Add and subtract `b`.")
-        board.equals("0", "Both brackets are zero.")
+        board.equals("0", "Both points lie on it.")
         board.say("So `w` is perpendicular to every direction within the hyperplane.")
 
     with board.section("Its offset from the origin"):

@@ -16,7 +16,8 @@ def derive(board: Board) -> None:
     board.let("Without the sign, the output is the score itself: `y_hat = dot(w, x) + b`.")
 
     board.heading("Slopes and intercept")
-    board.state("diff(y_hat, x) = w", "Each weight is the slope along its own input.")
+    board.say("Raising one input by 1 raises the output by that input's weight.")
+    board.state("diff(y_hat, x) = w", "Each weight is a slope.")
     with board.case("At the origin, `x = 0`:"):
         board.state("y_hat = b", "The bias is the intercept.")
 

@@ -45,7 +45,7 @@ def derive(board: Board) -> None:
             "contradict each other, so no line separates the two classes."
         )
 
-    board.heading("Two hidden units and an output unit do")
+    board.heading("A network that does it")
     board.let(NETWORK)
     for corner, label in LABELS.items():
         either, both = max(corner), min(corner)

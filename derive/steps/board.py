@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from textwrap import shorten
 
 from derive.checking import Verdict
 from derive.errors import InputError
@@ -21,7 +22,7 @@ from derive.notation import (
     substitute,
     to_plain,
 )
-from derive.notation.tree import Logic, Name, Relation
+from derive.notation.tree import Logic, Relation
 from derive.steps.derivation import Derivation
 from derive.steps.evidence import Context, evidence_of, explained, follows
 from derive.steps.numeric import approximately
@@ -38,7 +39,9 @@ class StepError(InputError):
 
     def __init__(self, statement: Node, verdict: Verdict, index: int) -> None:
         fault = "does not follow" if verdict.status == "incorrect" else "could not be checked"
-        super().__init__(f"{to_plain(statement)} {fault}. {verdict.message}")
+        super().__init__(
+            f"{shorten(to_plain(statement), 120, placeholder='...')} {fault}. {verdict.message}"
+        )
         self.verdict = verdict
         self.index = index
 
@@ -130,10 +133,6 @@ class Board:
         self.declare(**{name: Domain(shape_of(value, self.scope))})
         self.context = replace(self.context, definitions={**self.context.definitions, name: value})
 
-    def define(self, name: str, value: Formula, reason: str) -> None:
-        self._name(name, node := self.read(value))
-        self._write(relation(Name(name), "=", node), reason, "definition")
-
     def keep(self) -> None:
         """Take the last line, which gives a name's value, as that name's definition."""
         self._name(to_plain(self.last.args[0]), self.last.args[1])
@@ -145,11 +144,13 @@ class Board:
         `supposing` is a sentence for `suppose`, or a bare statement to assume in silence.
         """
         outer = self.context
-        self.declare(**symbols)
-        if supposing:
-            (self.suppose if _QUOTED.search(supposing) else self.assume)(supposing)
-        yield
-        self.context, self._same_paragraph = outer, False
+        try:
+            self.declare(**symbols)
+            if supposing:
+                (self.suppose if _QUOTED.search(supposing) else self.assume)(supposing)
+            yield
+        finally:
+            self.context, self._same_paragraph = outer, False
 
     @contextmanager
     def section(self, title: str, **symbols: str) -> Iterator[None]:

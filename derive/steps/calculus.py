@@ -32,6 +32,7 @@ from derive.notation.tree import (
     Derivative,
     Divide,
     Listing,
+    Logic,
     Multiply,
     Name,
     Negate,
@@ -67,8 +68,17 @@ def _slope(body: Node, variable: Node, scope: Scope) -> Node:
     for part in walk(body):
         if isinstance(part, Call) and part.function in _NO_DERIVATIVE and name in free_names(part):
             raise NotationError(f"{part.function} cannot be differentiated here.", part.span)
-    if not has_open_vector(node, scope) and not free_names(variable)[1:]:
-        return from_sympy(to_sympy(node, scope))
+    if scope.arrays.keys() & free_names(node):
+        try:
+            return _by_dot_products(body, variable, scope)
+        except NotationError:
+            if has_open_vector(node, scope) or free_names(variable)[1:]:
+                raise
+    return from_sympy(to_sympy(node, scope))
+
+
+def _by_dot_products(body: Node, variable: Node, scope: Scope) -> Node:
+    name = free_names(variable)[0]
     gram = Gram(scope)
 
     def partial(formula: Node, name: str) -> Node:
@@ -92,20 +102,29 @@ def _slope(body: Node, variable: Node, scope: Scope) -> Node:
     return gram.restored(Add(args=tuple(products)))
 
 
-def _smooth_where(body: Node, name: str) -> Iterator[Node]:
+def _smooth_where(node: Node, name: str) -> Iterator[Node]:
     """Conditions for a derivative that SymPy's formula does not keep."""
-    for part in walk(body):
-        match part:
-            case Call("sign" | "log" | "atanh") if name not in free_names(part):
-                pass
-            case Call("sign", args=[inside]):
-                yield relation(inside, "!=", ZERO)
-            case Call("log"):
-                yield relation(part.args[0], ">", ZERO)
-            case Call("atanh", args=[inside]):
-                yield relation(call("abs", inside), "<", number(1))
-            case Relation(args=sides) if name in free_names(part):
-                yield from (relation(a, "!=", b) for a, b in pairwise(sides))
+    match node:
+        case _ if name not in free_names(node):
+            return
+        case Call("sign", args=[inside]):
+            yield relation(inside, "!=", ZERO)
+        case Call("log"):
+            yield relation(node.args[0], ">", ZERO)
+        case Call("atanh", args=[inside]):
+            yield relation(call("abs", inside), "<", number(1))
+        case Relation(args=sides):
+            yield from (relation(a, "!=", b) for a, b in pairwise(sides))
+        case Piecewise():
+            earlier: list[Node] = []
+            for value, condition in node.pieces:
+                elsewhere = [*earlier, Logic("not", args=(condition,))]
+                yield from (joined("or", [*elsewhere, need]) for need in _smooth_where(value, name))
+                yield from _smooth_where(condition, name)
+                earlier.append(condition)
+            return
+    for child in node.args:
+        yield from _smooth_where(child, name)
 
 
 def _cross_check(body: Node, variable: Node, slope: Node, scope: Scope) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from derive.checking import Key, Verdict, holds
 from derive.errors import InputError
 from derive.notation import (
-    STATEMENT,
     Node,
     NotationError,
     Scope,
@@ -140,19 +139,9 @@ def _strength(verdict: Verdict) -> tuple[bool, bool, bool]:
     return verdict.status != "incorrect", bool(verdict), verdict.evidence == "proof"
 
 
-def follows(
-    before: Node,
-    after: Node,
-    scope: Scope,
-    assume: Sequence[str | Node] = (),
-    *,
-    implied: bool = False,
-) -> Verdict:
-    """Does `after` equal `before`, or say the same? If `implied`, it may say less."""
+def follows(before: Node, after: Node, scope: Scope, assume: Sequence[str | Node] = ()) -> Verdict:
+    """Does `after` equal `before` or, if they are statements, say the same?"""
     context = Context.of(scope.including([*free_names(before), *free_names(after)]), assume)
-    statements = shape_of(before, context.scope) == shape_of(after, context.scope) == STATEMENT
-    if implied and statements:
-        return explained(context.implies(before, after), "the line before", "this line", "true")
     return explained(context.same(before, after), "the line before", "this line")
 
 

@@ -20,6 +20,7 @@ from derive.notation.tree import (
     Call,
     Divide,
     Index,
+    Listing,
     Multiply,
     Name,
     Negate,
@@ -55,14 +56,16 @@ class Gram:
                 return Multiply(args=(*numbers, *map(self._dot, vectors[::2], vectors[1::2])))
             case Series(index, "sum", args=[body, first, Name("D")]) if first == number(1):
                 return self._summed(body, Name(index))
-            case Index() | Series():
+            case Index() | Series() | Listing():
+                raise _unsupported(node)
+            case Name(name) if name in self.scope.arrays:
                 raise _unsupported(node)
         return map_args(node, self.scalar)
 
     def terms(self, node: Node) -> list[Term]:
         """A vector, as multiples of named vectors."""
         match node:
-            case Name(name):
+            case Name(name) if self._is_vector(node):
                 return [(number(1), name)]
             case Call("transpose", args=[vector]):
                 return self.terms(vector)
@@ -87,7 +90,9 @@ class Gram:
         return substitute(node, dots)
 
     def _is_vector(self, node: Node) -> bool:
-        return bool(shape_of(node, self.scope))
+        if len(shape := shape_of(node, self.scope)) > 1:
+            raise _unsupported(node)
+        return bool(shape)
 
     def _summed(self, body: Node, index: Node) -> Node:
         """A dot product that was written as a sum over components."""

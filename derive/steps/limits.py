@@ -51,12 +51,12 @@ UNDEFINED = Piecewise(args=(ZERO, FALSE))
 def limit(node: Limit, scope: Scope, assume: Sequence[Node]) -> Node:
     body, target = node.args
     parts = list(walk(body))
-    exponents = (rational(part.args[1]) or 0 for part in parts if isinstance(part, Power))
+    exponents = (rational(part.args[1]) for part in parts if isinstance(part, Power))
     calls = sum(isinstance(part, Call) for part in parts)
     if (
         len(parts) > MAX_NODES
         or calls > MAX_FUNCTIONS
-        or any(abs(n) > MAX_EXPONENT for n in exponents)
+        or any(n and abs(n) > MAX_EXPONENT for n in exponents)
     ):
         raise NotationError("This is too large to take a limit of. Simplify it first.", node.span)
     scope = scope.declare({node.variable: "real"})

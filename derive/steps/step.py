@@ -7,7 +7,7 @@ from derive.markup import Line
 from derive.notation import Node, Scope
 from derive.steps.textbook import sides, typeset
 
-Evidence = Literal["proof", "numeric", "cited", "definition", "assumption", "undecided", "refuted"]
+Evidence = Literal["proof", "numeric", "cited", "assumption", "undecided", "refuted"]
 Link = Literal["", "chain", "<=>", "=>"]
 
 ARROWS = {"<=>": r"\iff", "=>": r"\implies"}

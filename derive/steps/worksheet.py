@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from fractions import Fraction
 from math import isfinite
 
 from derive.checking import evaluate, tidy, truth
@@ -25,15 +24,26 @@ from derive.notation import (
 )
 from derive.notation.errors import excerpt
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Add, Call, Index, Listing, Name, Negate, Number, Power, Relation
+from derive.notation.tree import (
+    Add,
+    Call,
+    Derivative,
+    Index,
+    Listing,
+    Name,
+    Negate,
+    Number,
+    Power,
+    Relation,
+)
 from derive.steps.board import Board, Formula
-from derive.steps.evidence import Context
+from derive.steps.evidence import Context, has_calculus
 from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link
 from derive.steps.textbook import inline
 
-MAX_DIMENSION = 100
+MAX_DIMENSION = 50
 MAX_VALUE = 1e30
 # Beyond this, only the result is spelled out: the working would fill pages.
 MAX_SPELLED_DIMENSION = 4
@@ -60,9 +70,7 @@ class Worksheet(Board):
         for name, value in self._given.items():
             if isinstance(value, Listing):
                 self._fit(name, len(value.args))
-        open_vectors = [n for n, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
-        if self.dim:
-            self.declare(**dict.fromkeys(open_vectors, Domain((self.dim,))))
+        self._size_vectors()
         for name, value in self._given.items():
             self._name(name, value)
         *most, last = (f"`{name} = {to_plain(value)}`" for name, value in self._given.items())
@@ -88,7 +96,7 @@ class Worksheet(Board):
             )
         domain, constants = self._inputs[name], Scope.of({}, self.scope.sign_at_zero)
         try:
-            node = value if isinstance(value, Node) else parse(_spelled(value), constants)
+            node = value if isinstance(value, Node) else parse(_typed(value), constants)
             items = node.args if isinstance(node, Listing) and node.brackets != "{}" else (node,)
             if any(shape_of(item, constants) for item in items) or (items[1:] and not domain.shape):
                 raise InputError(
@@ -148,6 +156,15 @@ class Worksheet(Board):
 
     # Arithmetic
 
+    def confirm(self, formula: Formula) -> Evidence:
+        """A gradient is proved for all values, which is less work than for a long vector."""
+        statement = self.read(formula)
+        if not (self._given and self.dim and has_calculus(statement)):
+            return super().confirm(statement)
+        with self.case():
+            self.declare(**self._inputs)
+            return super().confirm(statement)
+
     def work(
         self, subject: str, formula: str = "", reason: str = "", termwise: bool = False
     ) -> None:
@@ -157,14 +174,11 @@ class Worksheet(Board):
         if formula:
             self.equals(formula, reason)
             reason = ""
-        filled = self._spelled_products(self._put_in(self.last))
+        filled = self._spelled(self._put_in(self.last))
         value = self._simplified(filled)
         about = self._rounded(value)
-        if (
-            about
-            and len(to_plain(value)) >= len(to_plain(filled))
-            and not shape_of(value, self.scope)
-        ):
+        # Multiplying out σ(3) or an unknown only makes a line longer.
+        if (about or free_names(value)) and len(to_plain(value)) > len(to_plain(filled)):
             value = filled
         lines = {filled: reason or "Put in the values."}
         if termwise and isinstance(filled, Add):
@@ -198,19 +212,9 @@ class Worksheet(Board):
             return self._put_in(self.context.definitions[node.name])
         return map_args(node, self._put_in)
 
-    def _spelled_products(self, node: Node) -> Node:
-        """Dot products and norms as sums of numbers. Other vectors stay whole."""
-        match node:
-            case Call("dot" | "norm") | Index() if self.dim:
-                return self._components(node)
-        match node := map_args(node, self._spelled_products):
-            case Add(args=[Add(args=leading), *others]):
-                return Add(args=(*leading, *others))
-        return node
-
     def _simplified(self, node: Node) -> Node:
         if free_names(node):
-            node = tidy(self._components(node) if self.dim else node, self.scope)
+            node = tidy(self._spelled(node), self.scope)
         else:
             node = evaluate(node, self.scope)
         typed = (part for value in self._given.values() for part in walk(value))
@@ -224,8 +228,19 @@ class Worksheet(Board):
 
     # Components
 
-    def _components(self, node: Node) -> Node:
-        return _without_squared_roots(components(node, self.scope, self.dim))
+    def _is_spelled_out(self, node: Node) -> bool:
+        match node:
+            case Name(name) | Derivative(args=[_, Name(name)]):
+                return name in self.scope.arrays
+            case Call(function):
+                return function in ("dot", "norm")
+        return isinstance(node, Index)
+
+    def _spelled(self, node: Node) -> Node:
+        """Vectors, dot products and norms in components. A multiple of a vector stays one."""
+        if self.dim and self._is_spelled_out(node):
+            return _neater(components(node, self.scope, self.dim))
+        return _neater(map_args(node, self._spelled))
 
     def _write(
         self,
@@ -236,14 +251,12 @@ class Worksheet(Board):
         premise: Node | None = None,
     ) -> None:
         # A line proved in every dimension holds in this one.
-        if self.dim and self.dim <= MAX_SPELLED_DIMENSION:
-            statement, premise = self._spelled(statement), premise and self._spelled(premise)
+        small = self.dim is not None and self.dim <= MAX_SPELLED_DIMENSION
+        if small and has_open_vector(statement, self.scope):
+            statement = self._spelled(statement)
+        if small and premise is not None and has_open_vector(premise, self.scope):
+            premise = self._spelled(premise)
         super()._write(statement, reason, evidence, link, premise)
-
-    def _spelled(self, statement: Node) -> Node:
-        if isinstance(statement, Relation) and has_open_vector(statement, self.scope):
-            return map_args(statement, self._components)
-        return statement
 
     def spell_out_result(self) -> None:
         """With a dimension, close with the answer in components."""
@@ -251,27 +264,36 @@ class Worksheet(Board):
         if not self.dim or answer is None or not has_open_vector(answer, self.scope):
             return
         self.heading(f"The result in {self.dim} dimension{'s' * (self.dim > 1)}")
-        vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
-        self.declare(**dict.fromkeys(vectors, Domain((self.dim,))))
+        self._size_vectors()
         self.context = Context(self.scope)
-        self.start(answer)
-        step = self.iff if isinstance(answer, Relation) else self.equals
-        step(self._components(answer), "Write out the components.")
-        self.conclude()
+        # Equals replace equals, so it is enough to check each part, which is far less work.
+        parts = dict.fromkeys(filter(self._is_spelled_out, walk(answer)))
+        found = {self.confirm(relation(part, "=", self._spelled(part))) for part in parts}
+        evidence: Evidence = "proof" if found == {"proof"} else "numeric"
+        self.answer, reason = self._spelled(answer), "Write out the components."
+        if isinstance(answer, Relation):
+            self._write(self.answer, reason, evidence, "<=>", answer)
+        else:
+            self._write(relation(answer, "=", self.answer), reason, evidence)
+
+    def _size_vectors(self) -> None:
+        vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
+        self.declare(**dict.fromkeys(vectors, Domain((self.dim or DIMENSION,))))
 
 
-def _spelled(value: object) -> str:
+def _typed(value: object) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return f"[{', '.join(map(_spelled, value))},]"
+        return f"[{', '.join(map(_typed, value))},]"
     return str(value)
 
 
-def _without_squared_roots(node: Node) -> Node:
-    match node := map_args(node, _without_squared_roots):
-        case Power(
-            args=[Call("sqrt", args=[inside]), Number(Fraction(numerator=2, denominator=1))]
-        ):
+def _neater(node: Node) -> Node:
+    """Without the roots and brackets that spelling out a norm or a dot product leaves behind."""
+    match node := map_args(node, _neater):
+        case Power(args=[Call("sqrt", args=[inside]), exponent]) if rational(exponent) == 2:
             return inside
+        case Add(args=[Add(args=leading), *others]):
+            return Add(args=(*leading, *others))
     return node
 
 

@@ -63,7 +63,7 @@ def test_values_as_people_type_them(run, settings):
         ("distance --set b=9^9^9^9", "The value of b"),
         ("distance --set w=(1,2) --set x=(1,2,3)", "x has 3 components"),
         ("distance --set w=(1,2) --dim 3", "w has 2 components"),
-        ("distance --dim 0", "from 1 to 100"),
+        ("distance --dim 0", "from 1 to 50"),
         ("margins --set y=0", "y cannot be 0"),
         ("learning-rule --set eta=-1", "eta cannot be -1"),
     ],
@@ -76,7 +76,12 @@ def test_bad_requests_say_what_to_do(run, arguments, complaint):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["--all", "--all --dim 3 --sign-at-zero 1", "margins --set w=(0.5,-1),b=2,x=(3,1),y=-1"],
+    [
+        "--all",
+        "distance --dim 3",
+        "hard-vs-soft --dim 12",
+        "margins --set w=(0.5,-1),b=2,x=(3,1),y=-1",
+    ],
 )
 def test_documents_compile_with_no_overfull_line(run, tmp_path, arguments):
     assert run("show", *arguments.split(), "-o", tmp_path / "notes.tex").exit_code == 0

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import derive
 from derive.checking import approximate
-from derive.notation import STATEMENT, Scope, number, shape_of, to_plain, walk
+from derive.notation import STATEMENT, Scope, components, number, shape_of, to_plain, walk
 from derive.notation.shapes import is_infinite
 from derive.notation.tree import Add, Logic, Multiply, Name, Relation
 from derive.perceptron import NAMES, derivation, inputs_of, result_of
@@ -168,7 +168,9 @@ def test_worked_examples_agree_with_numpy(w, b, x, y):
     values = {"w": np.array(w), "b": b, "x": x, "y": y, "t": 1, "eta": 2}
     for name, numbers in expected.items():
         worked = derivation(name, {symbol: values[symbol] for symbol in inputs_of(name)})
-        items = worked.answer.args if len(numbers) > 1 else [worked.answer]
+        items = (
+            components(worked.answer, worked.scope).args if len(numbers) > 1 else [worked.answer]
+        )
         found = [approximate(item, worked.scope) for item in items]
         assert found == pytest.approx(list(numbers), abs=1e-9), name
 
@@ -229,6 +231,13 @@ def test_any_one_value_may_be_given_alone(name):
     for symbol, value in values_for(name).items():
         worked = derivation(name, {symbol: value})
         assert Name(symbol) not in walk(worked.answer) or (name, symbol) == ("hyperplane", "x")
+        assert {step.evidence for step in worked.steps} == {"proof"}
+
+
+@pytest.mark.parametrize("name", ["distance", "cross-entropy"])
+def test_the_largest_dimension_is_still_proved(name):
+    values = {"w": range(-25, 25), "b": 1, "x": range(50)}
+    for worked in derivation(name, dim=50), derivation(name, values):
         assert {step.evidence for step in worked.steps} == {"proof"}
 
 

@@ -40,11 +40,14 @@ def test_a_derivative_sees_through_definitions():
 
 def test_an_implication_may_lose_information_and_an_equivalence_may_not():
     (one, _), (two, _) = lines("x = 2", "x^2 = 4")
-    assert follows(one, two, SCOPE, implied=True)
     assert follows(one, two, SCOPE).message == (
         "At x = -2, the line before is false, but this line is true."
     )
-    assert not follows(two, one, SCOPE, implied=True)
+    board = Board(SCOPE)
+    board.start(one)
+    board.implies(two, "Square it.")
+    with pytest.raises(StepError):
+        board.implies(one, "Take the root.")
 
 
 def test_an_authors_lines_become_a_derivation():

@@ -17,6 +17,7 @@ def status(before, after, *assume):
         ("d/dx x^x", "x^x (1 + ln(x))", "x x^(x - 1)"),
         ("d/dx |x|", "x/|x|", "1"),
         ("d/dx ln(x)", "1/|x|", "ln(x)/x"),
+        ("diff(ln(x) if x > 0 else ln(-x), x)", "1/x", "1/|x|"),
         ("diff(x^4, x, 3)", "24x", "12x^2"),
         ("∇_w norm(w)", "w/norm(w)", "w"),
         ("∇_w (v.w)(w.w)", "(w.w) v + 2(v.w) w", "3(w.w) v"),

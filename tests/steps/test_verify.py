@@ -139,6 +139,8 @@ def test_working_as_people_type_it(verify, working):
         ("x + 1\nx + 1 = 0", (), 2),
         ("x^2 = -1\nno real solutions", (), None),
         ("x^2 = 1\nno solution", (), 2),
+        ("x = 4\nx2 = 4", (), 2),
+        ("x^2 = 4\nx_{1,2} = \\pm 2", (), None),
         ("1/0\n1", (), 2),
     ],
 )
@@ -185,8 +187,13 @@ def test_lines_passed_over_are_named(verify):
         ("- x + 1\n- 1 + x", "bullet or a minus sign"),
         ("x + 1 = 2\ndL/dx = 1", "L has not been given"),
         ("x\n__import__('os').getcwd()", "working.txt:2:"),
-        ("x\n" * 2001, "2,000 rows"),
-        ("x\n" + "x + " * 2000 + "x", "5,000 characters"),
+        pytest.param(
+            "x = x => " * 500 + "x = x\n" + "x = " * 1000 + "x\n" + "x = " * 600 + "x",
+            "2,000 steps",
+            id="steps",
+        ),
+        pytest.param("x\n" * 2001, "2,000 rows", id="rows"),
+        pytest.param("x\n" + "x + " * 2000 + "x", "5,000 characters", id="characters"),
     ],
 )
 def test_unusable_working_is_refused_with_its_place(verify, working, complaint):

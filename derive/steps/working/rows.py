@@ -37,6 +37,8 @@ _FRAME = re.compile(
     r"|\\(?:label|(?:short)?intertext|(?:sub)*section\*?|[hv]?phantom)\{(?:[^{}]|\{[^{}]*\})*\}",
     re.MULTILINE,
 )
+# A wide gap means no more than a narrow one, and would slow every pattern that follows.
+_GAP = re.compile(rf"(?:[^\S\n]|&|(?<!\\){SPACING}){{6,}}")
 _IFF = r"<==?>|<->|[⇔⟺↔]|\\iff\b|\\(?:Longl|longl|L|l)eftrightarrow\b|\biff\b"
 _SO = r"(?i:so|hence|thus|therefore|then)"
 _IMPLIES = (
@@ -85,7 +87,7 @@ class _Fragment:
 
 def read_rows(text: str) -> tuple[list[Row], list[int]]:
     """The rows of mathematics, and the lines that were passed over as prose."""
-    latex = bool(re.search(rf"\\\\|&\s*(?:{SIGN}|\\)|{_OPENING}", text))
+    latex = bool(re.search(rf"\\\\|&\s{{0,9}}(?:{SIGN}|\\)|{_OPENING}", text))
     rows: list[Row] = []
     prose: list[int] = []
     for fragment in _without_bullets(list(_fragments(text, latex))):
@@ -113,6 +115,7 @@ def read_rows(text: str) -> tuple[list[Row], list[int]]:
 
 def _fragments(text: str, latex: bool) -> Iterator[_Fragment]:
     text = _FRAME.sub(lambda frame: "\n" * frame[0].count("\n"), text)
+    text = _GAP.sub(lambda gap: "&" * min(gap[0].count("&"), 2) + "  ", text)
     # Outside LaTeX, `7 % 2` and `7 // 2` are arithmetic.
     comment = re.compile(r"#|^\s*(?:%|//)|\s(?:%|//)\s*(?=[A-Za-z]{2})" + r"|(?<!\\)%" * latex)
     lines = [[*comment.split(line, 1), ""] for line in text.split("\n")]

@@ -23,7 +23,8 @@ from derive.notation.functions import SPELLINGS
 from derive.notation.tree import Relation
 from derive.steps.evidence import has_calculus
 from derive.steps.step import Link
-from derive.steps.working.rows import Row, RowError
+from derive.steps.working.margins import SIGN
+from derive.steps.working.rows import MAX_ROWS, Row, RowError
 
 _NAME = r"(?:\\[a-zA-Z]+\s*\{\s*\\?\w+\s*\}|\\[a-zA-Z]+|[^\W\d])(?:_\{\w+\}|_?\d+|_[^\W\d]+)?"
 _ARGUMENTS = rf"\s*(?:\\left)?\(\s*(?P<arguments>{_NAME}(?:\s*,\s*{_NAME})*)\s*(?:\\right)?\)"
@@ -100,9 +101,13 @@ class Reader:
     meanings: dict[str, Node] = field(default_factory=dict)
 
     def read(self, rows: list[Row]) -> list[Sentence]:
+        steps = 0
         for row in rows:
             try:
                 self._add(row)
+                steps += max(1, len(re.findall(SIGN, row.text)))
+                if steps > MAX_ROWS:
+                    raise InputError(f"Working is limited to {MAX_ROWS:,} steps. Split it up.")
             except InputError as error:
                 raise RowError(row.line, str(error)) from None
         first, *others = self.sentences
@@ -117,25 +122,10 @@ class Reader:
     def _add(self, row: Row) -> None:
         _refuse_decimal_comma(row.text)
         current = self.sentences[-1] if self.sentences else None
-        if current and current.label:
-            head, equals, rest = row.text.partition("=")
-            if equals and _squeezed(head) == current.label:
-                row = replace(row, sign="=", text=rest)
-        if current is None and self._opens_with_label(row):
+        if current is not None:
+            row = self._in_full(row, current)
+        elif self._opens_with_label(row):
             return
-        if (
-            current
-            and row.sign == "="
-            and "=" in current.typed
-            and _BOTH_SIGNS.search(current.typed + row.text)
-        ):
-            # Two values at once make a statement, which needs its left side again.
-            row = replace(row, sign="", text=f"{current.typed.partition('=')[0]}= {row.text}")
-        unknowns = free_names(whole(current.terms)) if current and not current.asserted else []
-        if len(unknowns) == 1 and unknowns[0] not in self.scope.arrays:
-            row = replace(
-                row, text=re.sub(rf"\b{unknowns[0]}{_ROOT_NUMBER}", unknowns[0], row.text)
-            )
         text = self._with_slopes(row.text)
         if row.sign:
             if current is None:
@@ -156,6 +146,21 @@ class Reader:
             sentence.defines = True
             self.meanings[to_plain(node.args[0])] = node.args[1]
         self.sentences.append(sentence)
+
+    def _in_full(self, row: Row, above: Sentence) -> Row:
+        """The row without the shorthand that only makes sense beneath the sentence `above`."""
+        head, equals, rest = row.text.partition("=")
+        if equals and _squeezed(head) == above.label != "":
+            return replace(row, sign="=", text=rest)
+        left, equals, _ = above.typed.partition("=")
+        if row.sign == equals == "=" and _BOTH_SIGNS.search(above.typed + row.text):
+            # Two values at once make a statement, which needs its left side again.
+            return replace(row, sign="", text=f"{left}= {row.text}")
+        match free_names(whole(above.terms[:2])):
+            case [name] if name not in self.scope.arrays and not above.asserted:
+                if re.match(rf"{name}_?\{{?[1₁]", row.text):
+                    return replace(row, text=re.sub(rf"\b{name}{_ROOT_NUMBER}", name, row.text))
+        return row
 
     def _opens_with_label(self, row: Row) -> bool:
         """A first row such as `f(x) = ...` or `dL/dw = ...` only names its right side."""
