@@ -26,7 +26,7 @@ from derive.markup.formula.boxes import Box, group, items_of, readable
 from derive.markup.formula.mathml import mathml
 
 # The widest formula, in ems, that is set in one piece.
-_UNBROKEN = 22
+_UNBROKEN = 27
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">

@@ -74,6 +74,7 @@ GRADIENTS = [
     ("1/2*(y - w^T x - b)^2", "w", "-(y - w.x - b)*x"),
     ("abs(w.x + b)/norm(w)", "x", "(sign(w.x + b)/norm(w))*w"),
     ("y*(w.x + b)/norm(w)", "w", "(y/norm(w))*x - (y*(w.x + b)/norm(w)^3)*w"),
+    ("(w.x + b)/(2*w.x + 2*b)", "w", "0*w"),
     ("norm(w - x)^2", "w", "2*(w - x)"),
     ("norm(w)", "w_1", "w_1/norm(w)"),
     ("norm(w + t*x)^2", "t", "2*dot(w + t*x, x)"),

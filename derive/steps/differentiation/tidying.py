@@ -7,8 +7,18 @@ from functools import reduce
 from math import gcd, lcm
 from operator import mul
 
-from derive.notation import Node, call, map_args, walk
-from derive.notation.tree import Add, Call, Listing, Multiply, Negate, Piecewise, Power, Series
+from derive.notation import Node, call, free_names, map_args, shape_of, walk
+from derive.notation.tree import (
+    Add,
+    Call,
+    Listing,
+    Multiply,
+    Name,
+    Negate,
+    Piecewise,
+    Power,
+    Series,
+)
 from derive.steps.differentiation.forms import ONE, TWO, ZERO, negated, power, product, size, total
 from derive.steps.differentiation.terms import Algebra, Term, collected, is_call
 
@@ -65,8 +75,7 @@ class Tidier(Algebra):
             return map_args(node, lambda part: self.each(part, way))
         terms = self.terms(node)
         if not terms:
-            arrays = (part for part in walk(node) if not part.args and self.is_array(part))
-            return Multiply(args=(ZERO, next(arrays, node))) if self.is_array(node) else ZERO
+            return self.zero(node)
         for base, exponent in terms[0].powers.items() if len(terms) == 1 else ():
             rest = terms[0] * Term.of(base, -1)
             if isinstance(base, Piecewise | Listing) and exponent == 1:
@@ -83,7 +92,14 @@ class Tidier(Algebra):
             if isinstance(base, Series) and exponent == 1:
                 inner = replace(base, args=(way(base.args[0]), *base.args[1:]))
                 return self.neat(Multiply(args=(self.written_term(rest), inner)))
-        return way(node)
+        return self.zero(node) if (result := way(node)) == ZERO else result
+
+    def zero(self, node: Node) -> Node:
+        """A zero of the node's shape."""
+        if not (shape := shape_of(node, self.scope)):
+            return ZERO
+        names = (Name(name) for name in free_names(node) if self.scope.arrays.get(name) == shape)
+        return Multiply(args=(ZERO, next(names, node)))
 
     def scaled(self, factor: Node, part: Node) -> Node:
         whole = product(factor, part)
