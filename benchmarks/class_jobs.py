@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.harness import Job, Measure, Timer, derive, python
@@ -23,13 +24,15 @@ def points(path: Path, count: int, noise: float) -> Path:
     """Twenty features. With no `noise` in the labels, a clear margin parts the classes."""
     draw = random.Random(count)
     normal = [draw.gauss(0, 1) for _ in range(20)]
-    rows = []
-    while len(rows) < count:
-        x = [round(draw.gauss(0, 1), 4) for _ in normal]
-        score = sum(a * b for a, b in zip(normal, x, strict=True)) + 0.5
-        if abs(score) > 0.2:
-            rows.append([*x, 1 if (score > 0) != (draw.random() < noise) else -1])
-    write_table(path, [*(f"x{n}" for n in range(1, 21)), "label"], rows)
+
+    def rows() -> Iterator[list[float]]:
+        while True:
+            x = [round(draw.gauss(0, 1), 4) for _ in normal]
+            score = sum(a * b for a, b in zip(normal, x, strict=True)) + 0.5
+            if abs(score) > 0.2:
+                yield [*x, 1 if (score > 0) != (draw.random() < noise) else -1]
+
+    write_table(path, [*(f"x{n}" for n in range(1, 21)), "label"], islice(rows(), count))
     return path
 
 
