@@ -3,8 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,27 +16,34 @@ class Measure:
 
 Timer = Callable[[], Measure]
 
+# A child's peak memory starts from its parent's, so a small process starts each one.
+_LAUNCHER = """
+import os, sys, time
+silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=silence)
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss)
+"""
+
 
 def process(*args: str | Path, stdin: str = "", home: Path | None = None) -> Timer:
     """Wall time of a whole process, and the peak memory of it or its largest child."""
 
     def run() -> Measure:
         env = os.environ | ({"DERIVE_HOME": str(home)} if home else {})
-        with tempfile.TemporaryFile() as typed, tempfile.TemporaryFile() as errors:
-            typed.write(stdin.encode())
-            typed.seek(0)
-            start = time.perf_counter()
-            child = subprocess.Popen(
-                args, stdin=typed, stdout=subprocess.DEVNULL, stderr=errors, env=env
-            )
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
-            errors.seek(0)
-            complaint = errors.read().decode()
-        if child.returncode not in (0, 1) or "Traceback" in complaint:
-            raise RuntimeError(f"{args} failed: {complaint}")
-        return Measure(seconds, usage.ru_maxrss / 1024)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _LAUNCHER, *args],
+            input=stdin,
+            env=env,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        status, seconds, kilobytes = map(float, done.stdout.split())
+        if status not in (0, 1) or "Traceback" in done.stderr:
+            raise RuntimeError(f"{args} failed: {done.stderr}")
+        return Measure(seconds, kilobytes / 1024)
 
     return run
 
