@@ -61,7 +61,10 @@ questions:
             feedback: That is $w \cdot x$ alone. The bias is still to be added.
           - answer: dot(w, x) - b
             feedback: Add the bias with the sign that it has.
-        solution: classify
+        solution:
+          - line: w1*x1 + w2*x2 + b
+            reason: Pair each weight with its input, and add the bias.
+          - line: \var{z}
       - id: class
         prompt: Which class does it predict, $+1$ or $-1$?
         answer: sign(score)
@@ -70,6 +73,7 @@ questions:
             feedback: A positive score means $+1$, and a negative score $-1$.
           - answer: z
             feedback: That is the score. The class is its sign.
+        solution: classify
     explanation: |
       The score is $\var{z}$. The sign function keeps the side of the boundary that the input is
       on, and forgets how far from it.
@@ -79,9 +83,9 @@ questions:
     prompt: Think of a perceptron as a cook. Match each part of it with its place in the kitchen.
     match:
       The inputs: The ingredients on the shelf
-      The weights: How much of each goes in
-      The weighted sum: The mixture in the bowl
-      The bias: A pinch of salt that every dish gets
+      The weights: The amounts in the recipe
+      The weighted sum: The soup, once all is stirred in
+      The bias: The stock that every pot starts with
       The activation: The verdict after tasting
     explanation: |
       The bias is the one contribution that does not depend on the input. The picture has limits:
@@ -90,7 +94,7 @@ questions:
   - id: negative-weight
     tags: [model]
     draw:
-      w1: 1..4
+      w1: 2..5
       w2: -5..-2
       b: 1..5
       k: 2..4
@@ -107,6 +111,10 @@ questions:
         feedback: The bias is there both before and after, so it is no part of the change.
       - answer: w2
         feedback: That is the change for a rise of $1$.
+    solution:
+      - line: w2*k
+        reason: Multiply the weight of $x_2$ by the rise.
+      - line: \var{w2*k}
     explanation: |
       A weight is the change in the score for each unit of its input. A negative weight makes its
       input count against class $+1$.
@@ -127,6 +135,10 @@ questions:
         feedback: Those are the weights. One more number is learned.
       - answer: 2*rows*columns
         feedback: The whole unit shares one bias. There is not one for each input.
+    solution:
+      - line: rows*columns + 1
+        reason: Count a weight for each pixel, and one bias.
+      - line: \var{rows*columns + 1}
     explanation: |
       With $D$ inputs there are $D$ weights and one bias. The inputs are data and the activation is
       fixed, so neither is learned.
@@ -139,7 +151,7 @@ questions:
       b: real
     prompt: |
       Write the output $\hat{y}$ of a hard perceptron with weights $w$, bias $b$ and input $x$.
-      It should hold for any number of inputs.
+      It should hold for any number of inputs. A score of exactly $0$ goes to class $-1$.
     answer: sign(dot(w, x) + b)
     hints:
       - Type a dot product as `w.x` and the sign function as `sign(...)`.
@@ -150,6 +162,9 @@ questions:
         feedback: The bias goes in before the sign is taken.
       - answer: sign(dot(w, x))
         feedback: With no bias, the boundary could never leave the origin.
+      - answer: -sign(-dot(w, x) - b)
+        feedback: That sends a score of $0$ to class $+1$, as some books do. Here it goes to $-1$.
+        credit: 0.5
     explanation: |
       The formula maps each point of the input space $\mathbb{R}^D$ to one of the two labels $+1$
       and $-1$. Written out, the dot product is $w_1 x_1 + \dots + w_D x_D$.
@@ -175,6 +190,11 @@ questions:
             feedback: That is the score. The output is always one of the two classes.
           - answer: 1
             feedback: Check the score. Is it really above $0$?
+        solution:
+          - line: sign(w1*x1 + w2*x2 + b)
+            reason: Put in the values.
+          - line: -1
+            reason: The score is $0$, which is not above $0$.
       - id: inclusive
         sign_at_zero: 1
         prompt: The second outputs $-1$ if the score is below $0$, and $+1$ otherwise. What does it get?
@@ -184,6 +204,11 @@ questions:
             feedback: That is the score. The output is always one of the two classes.
           - answer: -1
             feedback: Check the score. Is it really below $0$?
+        solution:
+          - line: sign(w1*x1 + w2*x2 + b)
+            reason: Put in the values.
+          - line: 1
+            reason: The score is $0$, which is not below $0$.
     explanation: |
       The score is $0$, and $\operatorname{sign}(0)$ is a matter of convention. The two books agree
       everywhere except on the boundary. Many software libraries return $0$ there, which is no class.
@@ -191,7 +216,7 @@ questions:
   - id: threshold
     tags: [model]
     draw:
-      w: vector(2) of 1..4
+      w: vector(2) of 2..5
       theta: 2..9
     prompt: |
       A neuron fires when $\var{w1} x_1 + \var{w2} x_2$ is greater than the threshold $\var{theta}$.
@@ -231,7 +256,6 @@ questions:
       - line: -(w1*k + b)/w2
         reason: Set the score to zero, and solve for $x_2$.
       - line: \var{p2}
-        reason: Work it out.
     explanation: |
       A hard perceptron changes its mind all at once, where the score is zero. The point $\var{p}$
       is on its decision boundary.
@@ -261,7 +285,6 @@ questions:
           - line: w1*x1 + w2*x2 + c
             reason: The prediction is the score.
           - line: \var{dot(w, x) + c}
-            reason: Work it out.
       - id: extra
         prompt: How many minutes does one more stop add?
         answer: w2
@@ -271,8 +294,8 @@ questions:
           - answer: w1
             feedback: That is the time for one more kilometre.
     explanation: |
-      In regression each weight is the slope along its own input, and the bias is the intercept: the
-      prediction when every input is zero. With one input this is the school line $y = mx + c$.
+      In regression a weight is a slope: what one more unit of its input adds. The bias is the intercept,
+      the prediction when every input is zero. With one input this is the school line $y = mx + c$.
 
   - id: fit-a-line
     tags: [regression]
@@ -301,7 +324,6 @@ questions:
           - line: (\var{m*q + c} - \var{m*p + c})/(q - p)
             reason: Divide the rise by the run.
           - line: m
-            reason: Work it out.
       - id: bias
         prompt: What is its bias?
         answer: m*p + c - weight*p
@@ -310,9 +332,36 @@ questions:
         mistakes:
           - answer: m*p + c
             feedback: The bias is the output at $x = 0$, not at the first point given.
+        solution:
+          - line: \var{m*p + c} - m*p
+            reason: Take $w x$ away from the output at the first point.
+          - line: \var{c}
     explanation: |
       Two points fix a line. The weight is its slope, $\var{m}$, and the bias is its height at
       $x = 0$, which is $\var{c}$.
+
+  - id: name-the-measure
+    tags: [regression]
+    prompt: |
+      Training needs one number that says how badly the present weights and bias fit the examples,
+      such as the sum of the squared errors. What is a function that gives this number called?
+    term:
+      - loss function
+      - loss
+      - a loss function
+      - the loss function
+      - cost function
+      - cost
+      - error function
+      - objective function
+    hints:
+      - Training tries to make it small. In business it is the opposite of a profit.
+    mistakes:
+      - answer: activation function
+        feedback: That turns a score into an output, and never sees the right answer.
+    explanation: |
+      The examples are fixed, so the loss depends only on $w$ and $b$. To train is to search for
+      values that make it small.
 
   - id: kind-of-model
     tags: [model]

@@ -12,12 +12,15 @@ questions:
     term:
       - hyperplane
       - a hyperplane
+      - the hyperplane
       - separating hyperplane
       - a separating hyperplane
       - affine hyperplane
     hints:
       - It is "plane" with a prefix.
     mistakes:
+      - answer: plane
+        feedback: That is the word in three dimensions. The general word is a little longer.
       - answer: half-space
         feedback: A half-space is everything on one side of it.
       - answer: decision boundary
@@ -74,6 +77,11 @@ questions:
         credit: 0.5
       - answer: w1*x1 + w2*x2 > b
         feedback: The bias changes sign when it crosses to the other side of the inequality.
+    solution:
+      - line: \var{w1*x1 + w2*x2 + b} > 0
+        reason: The score must be positive.
+      - line: x2 < \var{(-w1/w2)*x1 + (-b/w2)}
+        reason: Solve for $x_2$. Its weight is negative, so the inequality turns round.
     explanation: |
       Class $+1$ is the half-space that $w$ points into. That need not be the upper one: here
       $w_2$ is negative, so it lies below the line.
@@ -114,6 +122,10 @@ questions:
             feedback: That is the slope of $w$ itself. The boundary is at right angles to it.
           - answer: -w2/w1
             feedback: That comes from solving for $x_1$. Solve for $x_2$.
+        solution:
+          - line: -w1/w2
+            reason: Solving for $x_2$ makes the slope $-w_1/w_2$.
+          - line: \var{-w1/w2}
       - id: height
         prompt: At what value of $x_2$ does it cross the vertical axis?
         answer: -b/w2
@@ -151,9 +163,46 @@ questions:
         feedback: Try $p$ in your equation. The constant has the wrong sign.
       - answer: w1*x1 + w2*x2 + w3*x3 = 0
         feedback: That plane faces the right way, but passes through the origin and misses $p$.
+    solution:
+      - line: w1*(x1 - p1) + w2*(x2 - p2) + w3*(x3 - p3) = 0
+        reason: Write out $w \cdot (x - p) = 0$.
+      - line: \var{w1*x1 + w2*x2 + w3*x3} = \var{dot(w, p)}
+        reason: Collect the constants on the right.
     explanation: |
       The equation $w \cdot (x - p) = 0$ is a perceptron's boundary with $b = -w \cdot p$, which is
       $\var{-dot(w, p)}$ here. The weights are the plane's normal vector.
+
+  - id: place-the-boundary
+    tags: [geometry]
+    draw:
+      u: vector(2) of one of -3, -2, 2, 3, 4
+      p: vector(2) of one of -3, -1, 1, 2, 4
+    where: dot(u, p) != 0
+    prompt: The weights are fixed at $w = \var{u}$, so the boundary can slide but not turn.
+    parts:
+      - id: point
+        prompt: Which bias makes it pass through $\var{p}$?
+        answer: -dot(u, p)
+        hints:
+          - A point is on the boundary when its score is zero.
+        mistakes:
+          - answer: dot(u, p)
+            feedback: The bias has to cancel the weighted sum, so it takes the opposite sign.
+        solution:
+          - line: -(u1*p1 + u2*p2)
+            reason: The bias must cancel the weighted sum.
+          - line: \var{-dot(u, p)}
+      - id: origin
+        prompt: Which bias makes it pass through the origin?
+        answer: 0
+        hints:
+          - What is the weighted sum at $(0, 0)$?
+        mistakes:
+          - answer: -u1 - u2
+            feedback: That puts it through $(1, 1)$. At the origin every input is zero.
+    explanation: |
+      The boundary passes through $p$ just when $b = -w \cdot p$. So a unit with no bias is tied to
+      the origin, whatever its weights.
 
   - id: why-perpendicular
     tags: [geometry]
@@ -189,7 +238,6 @@ questions:
       - line: -b/sqrt(w1^2 + w2^2)
         reason: The score $t\lVert w \rVert + b$ is zero at $t = -b/\lVert w \rVert$.
       - line: \var{-b/norm(w)}
-        reason: Work it out.
     explanation: |
       The offset is $-b/\lVert w \rVert$, and here $\lVert w \rVert = \var{norm(w)}$. A negative bias
       puts the boundary ahead of the origin along $w$, and a positive one puts it behind.
@@ -290,13 +338,43 @@ questions:
       - answer: abs(dot(w, x) + b)
         feedback: Doubling $w$ and $b$ would double that, though the hyperplane would not move.
       - answer: abs(dot(w, x))/norm(w)
-        feedback: That is the distance only when the hyperplane passes through the origin.
+        feedback: That leaves out the bias, so it is right only if $b = 0$.
       - answer: abs(dot(w, x) + b)/norm(w)^2
         feedback: That is the multiple of $w$ that takes you there. Its length is asked for.
     solution: distance
     explanation: |
       The shortest way to a hyperplane runs along its normal. You must undo a score of
       $w \cdot x + b$, at a rate of $\lVert w \rVert$ for each unit of length.
+
+  - id: step-to-the-boundary
+    tags: [distance]
+    symbols:
+      w: vector
+      x: vector
+      b: real
+    assume: norm(w) > 0
+    prompt: |
+      Derive the step to the boundary. For which number $t$ does the point $x - t w$ lie on the
+      hyperplane with weights $w \ne 0$ and bias $b$?
+    answer: (dot(w, x) + b)/norm(w)^2
+    hints:
+      - Set the point's score to zero, as $w \cdot (x - t w) + b = 0$.
+      - Expand the bracket, and use $w \cdot w = \lVert w \rVert^2$.
+      - Solve $w \cdot x - t\lVert w \rVert^2 + b = 0$ for $t$.
+    mistakes:
+      - answer: (dot(w, x) + b)/norm(w)
+        feedback: That is the signed distance. It would be $t$ only if $w$ had length $1$.
+      - answer: -(dot(w, x) + b)/norm(w)^2
+        feedback: The point is $x - t w$, so the minus sign is there already.
+    solution:
+      - line: (dot(w, x) + b)/dot(w, w)
+        reason: Solve $w \cdot x - t(w \cdot w) + b = 0$ for $t$.
+      - line: (dot(w, x) + b)/norm(w)^2
+        reason: Use $w \cdot w = \lVert w \rVert^2$.
+    explanation: |
+      The step $t w$ is $\lvert t \rvert$ times as long as $w$. One factor of $\lVert w \rVert$
+      cancels, and what remains is the formula for the distance.
+      For the whole derivation, run `derive show distance`.
 
   - id: nearest-point
     tags: [distance]
@@ -325,31 +403,6 @@ questions:
       It is the foot of the perpendicular, $x - t w$ with $t = \var{t}$. Any other point of the
       boundary adds a sideways step, and by Pythagoras is further away.
 
-  - id: step-to-the-boundary
-    tags: [distance]
-    symbols:
-      w: vector
-      x: vector
-      b: real
-    assume: norm(w) > 0
-    prompt: |
-      Derive the step to the boundary. For which number $t$ does the point $x - t w$ lie on the
-      hyperplane with weights $w \ne 0$ and bias $b$?
-    answer: (dot(w, x) + b)/norm(w)^2
-    hints:
-      - Set the point's score to zero, as $w \cdot (x - t w) + b = 0$.
-      - Expand the bracket, and use $w \cdot w = \lVert w \rVert^2$.
-      - Solve $w \cdot x - t\lVert w \rVert^2 + b = 0$ for $t$.
-    mistakes:
-      - answer: (dot(w, x) + b)/norm(w)
-        feedback: That is the signed distance. It would be $t$ only if $w$ had length $1$.
-      - answer: -(dot(w, x) + b)/norm(w)^2
-        feedback: The point is $x - t w$, so the minus sign is there already.
-    explanation: |
-      The step $t w$ is $\lvert t \rvert$ times as long as $w$. One factor of $\lVert w \rVert$
-      cancels, and what remains is the formula for the distance.
-      For the whole derivation, run `derive show distance`.
-
   - id: two-margins
     tags: [margins]
     draw:
@@ -374,6 +427,10 @@ questions:
             feedback: A margin is positive when the label and the score agree, and negative when not.
           - answer: y*dot(w, x) + b
             feedback: The label multiplies the whole score, bias included.
+        solution:
+          - line: y*(w1*x1 + w2*x2 + b)
+            reason: Multiply the score by the label.
+          - line: \var{y*z}
       - id: geometric
         prompt: And its geometric margin?
         answer: functional/norm(w)
@@ -409,6 +466,10 @@ questions:
             feedback: The boundary has not moved, but every score has changed.
           - answer: k^2*gap*length
             feedback: Each term of the score is multiplied just once.
+        solution:
+          - line: k*\var{gap*length}
+            reason: The score grows by the same factor.
+          - line: \var{k*gap*length}
       - id: geometric
         prompt: And its geometric margin?
         answer: gap
@@ -419,6 +480,10 @@ questions:
             feedback: The length of $w$ has grown by the same factor as the score.
           - answer: gap/k
             feedback: The score has grown by the same factor as the length of $w$.
+        solution:
+          - line: (k*\var{gap*length})/(k*length)
+            reason: The functional margin and $\lVert w \rVert$ both grow by that factor.
+          - line: \var{gap}
     explanation: |
       A functional margin can be made as large as you like without changing one prediction. Only
       the geometric margin says how safely an example is classified.
@@ -480,7 +545,6 @@ questions:
       - line: min(zp, zq, -zr)/sqrt(w1^2 + w2^2)
         reason: Take the least of label times score, over $\lVert w \rVert$.
       - line: \var{min(zp, zq, -zr)/5}
-        reason: Work it out.
     explanation: |
       The examples' margins are $\var{zp/5}$, $\var{zq/5}$ and $\var{-zr/5}$. The smallest is how
       far the boundary is from its nearest example.

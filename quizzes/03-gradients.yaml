@@ -48,6 +48,11 @@ questions:
         feedback: That is the score. Put it through the sigmoid.
       - answer: 1/(1 + exp(-dot(w, x)))
         feedback: Add the bias before you apply the sigmoid.
+    solution:
+      - line: sigmoid(w1*x1 + w2*x2 + b)
+        reason: Put the score through the sigmoid.
+      - line: 1/(1 + exp(\var{-z}))
+        reason: Use the definition of $\sigma$.
     explanation: |
       The score is $\var{z}$, and $\sigma(\var{z})$ is read as $p(y = 1 \mid x)$. It is above $1/2$
       just where a hard perceptron with these weights has a positive score.
@@ -56,7 +61,7 @@ questions:
     tags: [activations]
     draw:
       p: one of 1/10, 1/5, 1/4, 1/3, 2/3, 3/4, 4/5, 9/10
-    prompt: A sigmoid unit outputs $\var{p}$. What was its score? You may answer with `log`.
+    prompt: A sigmoid unit outputs $p = \var{p}$. What was its score? You may answer with `ln`.
     answer: log(p/(1 - p))
     tolerance: 0.005
     hints:
@@ -68,8 +73,12 @@ questions:
         feedback: Those are the odds, $e^z$. One step remains.
       - answer: log(p)
         feedback: The sigmoid is not the exponential. Undo the fraction first.
+    solution:
+      - line: -log(1/p - 1)
+        reason: The output is $p$ when $e^{-z} = 1/p - 1$.
+      - line: log(\var{p/(1 - p)})
     explanation: |
-      The score of a sigmoid unit is the logarithm of the odds, $\log(p/(1 - p))$. Here the odds
+      The score of a sigmoid unit is the natural logarithm of the odds, $\ln(p/(1 - p))$. Here the odds
       are $\var{p/(1 - p)}$.
 
   - id: sign-at-the-jump
@@ -129,7 +138,6 @@ questions:
       - line: s*(1 - s)
         reason: Use $\sigma' = \sigma(1 - \sigma)$.
       - line: \var{s*(1 - s)}
-        reason: Work it out.
     explanation: |
       Since $\sigma' = \sigma(1 - \sigma)$, the output of the forward pass gives the slope for the
       price of one multiplication.
@@ -178,6 +186,10 @@ questions:
             feedback: It is the score that must be zero, not the input.
           - answer: b/k
             feedback: Put that into the score. It should come to zero.
+        solution:
+          - line: -b/k
+            reason: The score $wx + b$ must be zero.
+          - line: \var{-b/k}
       - id: slope
         prompt: What is the derivative of the output with respect to $x$ there?
         answer: k/4
@@ -188,6 +200,10 @@ questions:
             feedback: That is the slope with respect to the score. The chain rule adds a factor.
           - answer: k/2
             feedback: At a score of zero, $1/2$ is the sigmoid's value and not its slope.
+        solution:
+          - line: k*(1/2)*(1 - 1/2)
+            reason: Multiply $\sigma(1 - \sigma)$ by the weight.
+          - line: \var{k/4}
     explanation: |
       The sigmoid is steepest on the decision boundary, where $\sigma' = 1/4$. The weight multiplies
       that slope, so a larger weight makes a sharper transition.
@@ -207,6 +223,10 @@ questions:
         feedback: That would hold for tanh. A sigmoid is never negative.
       - answer: s
         feedback: The boundary is the same, but the two classes have swapped sides.
+    solution:
+      - line: 1 - s
+        reason: Use $\sigma(-z) = 1 - \sigma(z)$.
+      - line: \var{1 - s}
     explanation: |
       The identity $\sigma(-z) = 1 - \sigma(z)$ says that the two classes' probabilities add up to $1$.
 
@@ -215,8 +235,8 @@ questions:
     symbols:
       z: real
     prompt: |
-      This is the probability that a sigmoid unit gives to the negative class. Write it out with
-      `exp`, and bring it to a single fraction.
+      Here is the probability that a sigmoid unit gives to the negative class. Write it out in terms
+      of the exponential function.
     start: 1 - sigmoid(z)
     answer: 1/(1 + exp(z))
     only: [exp]
@@ -312,7 +332,6 @@ questions:
       - line: 1 - h^2
         reason: Use $\tanh' = 1 - \tanh^2$.
       - line: \var{1 - h^2}
-        reason: Work it out.
     explanation: |
       The derivative is $1 - \tanh^2(z)$. Its greatest value is $1$, four times the sigmoid's.
 
@@ -339,6 +358,10 @@ questions:
             feedback: ReLU keeps positive scores, and cuts off negative ones.
           - answer: sign(z)
             feedback: That is what a hard perceptron would output.
+        solution:
+          - line: max(w1*x1 + w2*x2 + b, 0)
+            reason: Take the larger of the score and zero.
+          - line: \var{max(w1*x1 + w2*x2 + b, 0)}
       - id: slope
         prompt: What is the derivative of the output with respect to $w_1$?
         answer: x1*(1 + sign(z))/2
@@ -351,6 +374,10 @@ questions:
             feedback: It is the weight that varies, so the score changes at the rate $x_1$.
           - answer: 1
             feedback: The chain rule has two factors, ReLU's slope and the score's.
+        solution:
+          - line: \var{(1 + sign(z))/2}*x1
+            reason: Multiply ReLU's slope at $\var{z}$ by $x_1$.
+          - line: \var{x1*(1 + sign(z))/2}
     explanation: |
       The score is $\var{z}$. Above zero ReLU passes both the score and the gradient unchanged.
       Below zero it passes neither, and the unit learns nothing from that example.
@@ -369,8 +396,8 @@ questions:
     hints:
       - Sketch $\max(0, z)$.
     explanation: |
-      ReLU is $\max(0, z)$: flat, then a kink, then a slope of $1$ without bound. It trains although
-      it is not smooth, because its slope is not zero over a whole half of the line.
+      ReLU is $\max(0, z)$. It is flat up to a kink at $0$, and then climbs for ever. It is not smooth,
+      yet it trains, because every positive score gets a slope of $1$.
       For the whole derivation, run `derive show relu`.
 
   - id: sharpen
@@ -429,7 +456,6 @@ questions:
           - line: s*(1 - s)*x1
             reason: Multiply $\sigma'(z)$ by the first input.
           - line: \var{s*(1 - s)*x1}
-            reason: Work it out.
       - id: hard
         prompt: And the derivative of $\operatorname{sign}(z)$ with respect to the same weight?
         answer: 0
@@ -441,6 +467,18 @@ questions:
     explanation: |
       Nudging a weight always nudges a sigmoid's output, so the loss says which way to go. A hard
       unit's output does not move, and every gradient that passes through it is zero.
+
+  - id: why-networks-are-soft
+    tags: [activations, gradients]
+    prompt: The first perceptrons were hard. Why do the networks of today use soft units instead?
+    recall: |
+      They are trained by gradient descent, which needs each activation to have a slope that is not
+      zero. Sign is flat wherever it has a slope, so no gradient gets through it.
+    hints:
+      - Think of how their weights are found.
+    explanation: |
+      An output that reads as a probability is a bonus, and ReLU does without it. What every useful
+      activation shares is that a small change in a weight can show in the loss.
 
   - id: squared-loss-gradient
     tags: [regression, gradients]
@@ -489,6 +527,10 @@ questions:
             feedback: Subtract the target from the prediction, in that order.
           - answer: miss - c
             feedback: The prediction includes the bias.
+        solution:
+          - line: (w1*x1 + w2*x2 + c) - \var{t}
+            reason: Take the target from the prediction.
+          - line: \var{miss}
       - id: weights
         prompt: What is $w$ after one step of gradient descent with learning rate $\var{eta}$?
         answer: w - eta*error*x
@@ -503,7 +545,6 @@ questions:
           - line: w - eta*miss*x
             reason: Subtract the rate times the error times the input.
           - line: \var{w - eta*miss*x}
-            reason: Work it out.
     explanation: |
       The gradient is $\var{miss*x}$, and descent subtracts $\var{eta}$ times that from $w$.
 
@@ -514,7 +555,7 @@ questions:
       t: real
     prompt: |
       A sigmoid unit outputs $s$, and its cross-entropy loss is $-t \log s - (1 - t)\log(1 - s)$.
-      The chain rule gives this derivative with respect to the score. Multiply it out and simplify.
+      The chain rule gives this derivative with respect to the score. Simplify it.
     start: (-t/s + (1 - t)/(1 - s))*s*(1 - s)
     answer: s - t
     form: expanded
@@ -557,7 +598,6 @@ questions:
       - line: (s - t)*x
         reason: Multiply the error by the input.
       - line: \var{(s - t)*x}
-        reason: Work it out.
     explanation: |
       The gradient is $(\sigma(z) - t)x$: the error times the input, just as in linear regression.
       Here the error is $\var{s - t}$.

@@ -13,7 +13,7 @@ questions:
         feedback: Rosenblatt's hard perceptron did learn from examples.
       - wrong: None of it, because descent through sign is merely slow.
         feedback: A gradient of zero gives no step, at any learning rate.
-      - wrong: It can be trained only when its bias is held at zero.
+      - wrong: Most of it, because it can be trained only with its bias held at zero.
         feedback: The bias can be learned like any other weight.
     explanation: |
       The perceptron rule never differentiates the sign function. It corrects the score of each
@@ -57,6 +57,10 @@ questions:
             feedback: Scale the step by the learning rate.
           - answer: eta*y*x
             feedback: That is the step. Add it to the old weights.
+        solution:
+          - line: w + eta*y*x
+            reason: Add $\eta y x$ to $w$.
+          - line: \var{w + eta*y*x}
       - id: bias
         prompt: And the new $b$?
         answer: b + eta*y
@@ -153,7 +157,6 @@ questions:
       - line: m + eta*(x1^2 + x2^2 + 1)
         reason: The weights add $\eta \lVert x \rVert^2$, and the bias adds $\eta$.
       - line: \var{m + eta*(x1^2 + x2^2 + 1)}
-        reason: Work it out.
     explanation: |
       An update raises the example's functional margin by $\eta(\lVert x \rVert^2 + 1)$. That is always
       a gain, but it need not be enough, and other examples may lose by it.
@@ -180,6 +183,10 @@ questions:
             feedback: The second label is $-1$, so that example is subtracted.
           - answer: -q
             feedback: The first example scores zero, which counts as a mistake.
+        solution:
+          - line: (0, 0) + p - q
+            reason: Both are mistakes, so add the first and subtract the second.
+          - line: \var{p - q}
       - id: bias
         prompt: And $b$?
         answer: 0
@@ -188,6 +195,10 @@ questions:
             feedback: The second update changes the bias too.
           - answer: 2
             feedback: Each update adds the label, and the second label is $-1$.
+        solution:
+          - line: 0 + 1 - 1
+            reason: Each of the two updates adds its label.
+          - line: 0
     explanation: |
       After the first update $w = \var{p}$ and $b = 1$. The second example then scores
       $\var{dot(p, q) + 1}$, against its label, so it is subtracted. From a zero start, the weights are
@@ -203,9 +214,12 @@ questions:
       - separable
       - linear separable
       - linear separability
+      - linearly separable data
     hints:
       - Two words. The first says that the boundary is flat.
     mistakes:
+      - answer: linearly inseparable
+        feedback: That is data that no hyperplane can split.
       - answer: linearly independent
         feedback: That is about vectors that are not combinations of one another, and ignores labels.
     explanation: |
@@ -229,6 +243,10 @@ questions:
             feedback: Append the $1$ before you take the length.
           - answer: norm(p)^2 + 1
             feedback: That is $R^2$.
+        solution:
+          - line: sqrt(p1^2 + p2^2 + 1^2)
+            reason: Append the $1$, then take the length.
+          - line: \var{sqrt(p1^2 + p2^2 + 1^2)}
       - id: updates
         prompt: By Novikoff's theorem, at most how many updates does the rule make from a zero start?
         answer: (radius/gamma)^2
@@ -243,7 +261,6 @@ questions:
           - line: (p1^2 + p2^2 + 1)/gamma^2
             reason: Divide $R^2$ by $\gamma^2$.
           - line: \var{(p1^2 + p2^2 + 1)/gamma^2}
-            reason: Work it out.
     explanation: |
       The bound is $(R/\gamma)^2$, so halving the margin allows four times the updates. It does not
       depend on the number of examples or on the learning rate.
@@ -278,7 +295,7 @@ questions:
           - answer: k*R
             feedback: That is true but too weak. It is the square that grows by a fixed amount.
       - id: bound
-        prompt: By Cauchy-Schwarz, $w \cdot u \le \lVert w \rVert$. So $k$ is at most what?
+        prompt: By Cauchy-Schwarz, $w \cdot u \le \lVert w \rVert$. What bound on $k$ follows? Leave it unrounded.
         answer: (R/gamma)^2
         hints:
           - Your first answer cannot exceed your second. Solve that for $k$.
@@ -299,7 +316,7 @@ questions:
       takes $105$ updates. A friend puts $R = 0.2$ and $\gamma = 0.05$ into $(R/\gamma)^2$ and gets $16$.
       What went wrong?
     choices:
-      - right: Both $R$ and $\gamma$ must be measured with the bias as an extra coordinate.
+      - right: The bias was left out when $R$ and $\gamma$ were measured.
       - wrong: The bound holds only if the learning rate is small enough.
         feedback: From a zero start the learning rate scales every score alike, and changes no decision.
       - wrong: The bound counts passes through the data, and not single updates.

@@ -106,6 +106,11 @@ questions:
       - answer: -k <= b < 1 - k
         feedback: Those ends would suit $\operatorname{sign}(0) = +1$.
         credit: 0.5
+    solution:
+      - line: k + b > 0 and \var{k - 1} + b <= 0
+        reason: It fires with just enough inputs on, and not with one fewer.
+      - line: \var{-k} < b <= \var{1 - k}
+        reason: Solve each for $b$.
     explanation: |
       With equal weights a perceptron counts votes, and the bias sets how many are needed. AND and OR
       are the two extremes.
@@ -137,8 +142,9 @@ questions:
       or $(-1, -1)$.
     parts:
       - id: upper
-        prompt: Add the scores of the two positive corners. What is the total?
+        prompt: Add the scores of the two positive corners. What does the total simplify to?
         answer: 2*b
+        form: expanded
         hints:
           - The first score is $w_1 - w_2 + b$.
         mistakes:
@@ -194,6 +200,11 @@ questions:
             feedback: Those are their scores. Each unit passes on only the sign.
           - answer: (sign(dot(first, x)), sign(dot(second, x)))
             feedback: Each unit adds its own bias before it takes the sign.
+        solution:
+          - line: (sign(first1*x1 + first2*x2 + a), sign(second1*x1 + second2*x2 + c))
+            reason: Score the input with each unit.
+          - line: \var{h}
+            reason: Take the signs.
       - id: score
         prompt: A third unit takes that pair as its input, with weights $\var{v}$ and bias $\var{d}$. What is its score?
         answer: dot(v, hidden) + d
@@ -204,6 +215,10 @@ questions:
             feedback: It receives the hidden units' outputs, not their scores.
           - answer: dot(v, h)
             feedback: The third unit has a bias too.
+        solution:
+          - line: v1*\var{h1} + v2*\var{h2} + d
+            reason: Weight the two outputs, and add the bias.
+          - line: \var{dot(v, h) + d}
     explanation: |
       The hidden scores are $\var{z}$, so the next layer sees $\var{h}$. Its inputs are no longer raw
       features, but reports of which side of each line the point is on.
@@ -219,8 +234,7 @@ questions:
       x: real
     prompt: |
       Chain two units that have no activation. The first computes $h = \var{p*x + q}$. The second takes
-      $h$ as its input, with weight $\var{r}$ and bias $\var{s}$. Write its output in terms of $x$,
-      multiplied out.
+      $h$ as its input, with weight $\var{r}$ and bias $\var{s}$. Write its output in terms of $x$.
     answer: (r*p)*x + (r*q + s)
     form: expanded
     mistakes:
@@ -297,7 +311,7 @@ questions:
         prompt: Why could one unit not do it?
         choices:
           - right: Along a line, one unit's output can flip only once.
-          - wrong: One unit cannot have its threshold away from zero.
+          - wrong: One unit cannot have its threshold anywhere but at zero.
             feedback: The bias puts the threshold wherever you like.
           - wrong: One unit needs as many examples of each class.
             feedback: The numbers of examples do not matter, only where they lie.
@@ -316,6 +330,7 @@ questions:
           - backprop
           - backward propagation
           - error backpropagation
+          - backpropagation algorithm
           - the backpropagation algorithm
           - reverse-mode automatic differentiation
         mistakes:

@@ -27,7 +27,13 @@ questions:
             feedback: The bias is added, not subtracted.
           - answer: -dot(w, x) + b
             feedback: A positive weight times a negative input is negative.
-        solution: classify
+        solution:
+          - line: w1*x1 + w2*x2 + w3*x3 + b
+            reason: Pair each weight with its input.
+          - line: \var{dot(w, x)} + b
+            reason: Add the three products.
+          - line: \var{dot(w, x) + b}
+            reason: Add the bias.
       - id: class
         prompt: Which class does that input get, $+1$ or $-1$?
         answer: sign(score)
@@ -38,6 +44,7 @@ questions:
             feedback: Class $+1$ is for positive scores.
           - answer: dot(w, x) + b
             feedback: That is the score. The class is its sign.
+        solution: classify
       - id: second
         prompt: And which class does the input $\var{p}$ get?
         answer: sign(dot(w, p) + b)
@@ -48,6 +55,10 @@ questions:
             feedback: That is the score. The class is its sign.
           - answer: -1
             feedback: Work the score out afresh. No product is negative this time.
+        solution:
+          derivation: classify
+          set:
+            x: p
     explanation: |
       Every prediction takes the same three steps: weight, add, take the sign. The two scores
       are $-11 + 2 = -9$ and $3 + 2 = 5$, so the inputs lie on opposite sides of the boundary.
@@ -147,7 +158,7 @@ questions:
       - id: why
         prompt: Why does every single perceptron get at least one corner wrong?
         choices:
-          - right: Its boundary is a line, and no line separates the two diagonals.
+          - right: No straight line separates the two diagonals.
           - wrong: Its sign function has no gradient to train with.
             feedback: Training is not the obstacle. No weights work, however they are found.
           - wrong: Its boundary has to pass through the centre of the square.
@@ -160,7 +171,7 @@ questions:
           - right: Feed the outputs of two perceptrons into a third.
           - wrong: Replace the sign function with a sigmoid.
             feedback: The output would be smooth, but it would still cross $1/2$ along one line.
-          - wrong: Train for longer, with a smaller learning rate.
+          - wrong: Train it for much longer, with a smaller learning rate.
             feedback: Training cannot find weights that do not exist.
           - wrong: Add a second bias to the weighted sum.
             feedback: Two biases add up to one bias, so the boundary is still a line.
@@ -234,7 +245,7 @@ questions:
       - id: property
         prompt: Which property lets gradient descent train the soft one and not the hard one?
         choices:
-          - right: Differentiability, with a derivative that is not always zero
+          - right: Differentiability, with a slope that is not zero
           - wrong: Boundedness, with outputs that stay between $0$ and $1$
             feedback: The sign function is bounded too, and ReLU trains without being bounded.
           - wrong: Curvature, with a boundary that bends round the data
@@ -242,8 +253,8 @@ questions:
           - wrong: Symmetry, with equal room for each of the two classes
             feedback: The sign function treats the two sides alike, and still gives no gradient.
     explanation: |
-      By the chain rule, the activation's derivative is a factor of every weight's gradient. For
-      sign that factor is zero wherever it exists, so descent never moves. The usual word for what
+      Every weight's gradient has the activation's derivative as a factor. For sign that factor
+      is zero wherever it exists, so descent never moves. The usual word for what
       is missing is differentiability, but ReLU has a kink and trains well: what counts is a slope
       that is not zero.
 
@@ -283,9 +294,9 @@ questions:
           - answer: 9
             feedback: Pair the first weight with the first input, and the second with the second.
         solution:
-          derivation: classify
-          set:
-            x: p
+          - line: w1*p1 + w2*p2 + b
+            reason: Pair each weight with its input, and add the bias.
+          - line: \var{w1*p1 + w2*p2 + b}
       - id: class
         prompt: Taking $\operatorname{sign}(0) = -1$, what is the output?
         answer: sign(score)

@@ -90,6 +90,8 @@ NUMBERS = {
     "fit-a-line.bias": lambda v: fitted(v)[1],
     "slope-intercept.slope": lambda v: slope(lambda x1: np.roots([v.w[1], v.w[0] * x1 + v.b])[0]),
     "slope-intercept.height": lambda v: np.roots([v.w[1], v.b])[0],
+    "place-the-boundary.point": lambda v: np.roots([1, v.u @ v.p])[0],
+    "place-the-boundary.origin": lambda v: np.roots([1, v.u @ np.zeros(2)])[0],
     "offset": lambda v: nearest(v, np.zeros(2)) @ v.w / norm(v.w),
     "which-side.score": score,
     "point-distance": lambda v: norm(v.x - nearest(v, v.x)),
@@ -220,6 +222,20 @@ def test_a_question_teaches(question):
         texts = [variant.stem, variant.prompt, variant.key, variant.explanation]
         shown = to_text("\n\n".join(texts), Screen(60, unicode=False))
         assert shown.isascii() and not set(shown) & set("\\$")
+
+
+@pytest.mark.parametrize("name", ["worked-example", "classify", "on-the-boundary"])
+def test_the_working_of_a_score_does_not_give_the_class_away(name):
+    assert "sign" not in BANK[f"{name}.score"].variant(1).solution().text()
+
+
+def test_the_longest_choice_is_not_the_way_to_guess():
+    picks = [part.variant(1) for part in BANK.parts if part.kind == "choice"]
+    picks = [variant for variant in picks if not variant.several]
+    longest = [max(v.options, key=lambda option: len(option.text)).letter for v in picks]
+    assert 3 * sum(bool(v.mark(letter)) for v, letter in zip(picks, longest, strict=True)) <= len(
+        picks
+    )
 
 
 @pytest.mark.parametrize(
