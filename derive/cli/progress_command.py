@@ -53,7 +53,7 @@ def command(banks: tuple[str, ...], export: Path | None, as_json: bool) -> None:
             history = [attempt for attempt in store.history() if covered(attempt.bank)]
             write_table(export, Attempt._fields, history, [path, *bank.paths])
             click.echo(printable(f"Wrote {counted(len(history), 'attempt')} to {export}"), err=True)
-    attempts, correct = (sum(count[column] for count in counts) for column in (0, 1))
+    attempts, correct = sum(tried for tried, _ in counts), sum(right for _, right in counts)
     tags = mastery(questions, now)
     if as_json:
         echo_json(
@@ -98,7 +98,7 @@ def _mastery(tags: Sequence[Mastery]) -> list[Block]:
 def _names(questions: Sequence[Standing]) -> str:
     names = [question.question for question in questions[:MOST_LISTED]]
     rest = len(questions) - len(names)
-    return escape(", ".join(names)) + f" and {rest} more" * bool(rest)
+    return escape(", ".join(names)) + (f" and {rest} more" if rest else "")
 
 
 def _weak(questions: Sequence[Standing]) -> list[Block]:

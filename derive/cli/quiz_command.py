@@ -1,21 +1,19 @@
 """`derive quiz`."""
 
 import getpass
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from derive.bank import Variant, load_bank
-from derive.cli.tutor.commands import menu
-from derive.cli.tutor.console import FAINT, Console
+from derive.cli.tutor.console import Console
 from derive.cli.tutor.dialogue import Dialogue
 from derive.cli.tutor.feedback import counted
 from derive.cli.tutor.summary import exam_results, outlook, quiz_summary
 from derive.errors import InputError
 from derive.study.answer_sheet import AnswerSheet
-from derive.study.plan import SESSION_SIZE, fresh_variant, queues, selected
+from derive.study.plan import SESSION_SIZE, Parts, fresh_variant, queues, selected
 from derive.study.store import Store, progress_file
 from derive.study.turn import utc_now
 
@@ -70,31 +68,32 @@ def command(
     pool, console = selected(load_bank(*banks), only, tags), Console()
     with Store(None if no_save else progress_file()) as store:
         records = store.records()
+        due, new, later = queues(pool, records, utc_now())
         if only or exam:
-            asked = pool[:count]
-            opening = counted(len(asked), "question")
+            asked, reviews = pool[:count], 0
         else:
-            due, new, later = queues(pool, records, utc_now())
-            asked = (due + new + later * ahead)[: count or SESSION_SIZE]
+            asked = (due + new + (later if ahead else []))[: count or SESSION_SIZE]
             reviews = min(len(due), len(asked))
-            opening = counted(len(asked), "question") + f", {reviews} for review" * bool(reviews)
-        numbered = (
-            (parts, fresh_variant(parts, records) if variant is None else variant)
-            for parts in asked
-        )
-        questions = ([part.variant(number) for part in parts] for parts, number in numbered)
+
+        def variants_of(parts: Parts) -> list[Variant]:
+            number = fresh_variant(parts, records) if variant is None else variant
+            return [part.variant(number) for part in parts]
+
         if not asked:
             console.tell("Nothing is due. To practise anyway, add --ahead.")
         elif exam:
-            _exam(console, store, list(questions), sheet_path, student)
+            _exam(console, store, list(map(variants_of, asked)), sheet_path, student)
         else:
-            console.tell(f"{opening}. In place of an answer you can type:")
+            to_review = f", {reviews} for review" if reviews else ""
+            console.tell(f"{counted(len(asked), 'question')}{to_review}.")
             dialogue = Dialogue(console, store, exam=False)
             try:
-                _ask_all(dialogue, questions, len(asked))
+                dialogue.run(map(variants_of, asked), len(asked))
             finally:
-                quiz_summary(console, dialogue.turns)
-        if pool and not no_save:
+                with console.together():
+                    quiz_summary(console, dialogue.turns)
+        console.stop()
+        if not no_save:
             outlook(console, pool, store.records(), utc_now())
 
 
@@ -111,20 +110,12 @@ def _exam(
         dialogue.on_answer = AnswerSheet(sheet_path, student or _login_name(), paper).enter
     console.tell(
         f"An exam of {counted(len(questions), 'question')}: one try each, and marks at the end. "
-        "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not. "
-        "In place of an answer you can type:"
+        "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not."
     )
-    _ask_all(dialogue, iter(questions), len(questions))
+    dialogue.run(questions, len(questions))
     exam_results(console, paper, dialogue.turns)
     if sheet_path:
         console.tell(f"Your answers are in {sheet_path}")
-
-
-def _ask_all(dialogue: Dialogue, questions: Iterator[Sequence[Variant]], total: int) -> None:
-    dialogue.console.tell(menu(dialogue.exam), FAINT, "  ")
-    with suppress(EOFError, KeyboardInterrupt):
-        for position, variants in enumerate(questions, 1):
-            dialogue.ask(variants, f"{position} of {total}: {variants[0].part.question.name}")
 
 
 def _login_name() -> str:

@@ -26,14 +26,8 @@ class AnswerSheet:
     def _write(self) -> None:
         from derive.tables import write_table
 
-        rows = [
-            (
-                self._student,
-                part.question.bank_id,
-                part.id,
-                number,
-                self._answers.get(part.name, ""),
-            )
-            for part, number in ((variant.part, variant.number) for variant in self._paper)
-        ]
+        rows = []
+        for variant in self._paper:
+            part, answer = variant.part, self._answers.get(variant.part.name, "")
+            rows.append((self._student, part.question.bank_id, part.id, variant.number, answer))
         write_table(self._path, HEADER, rows)

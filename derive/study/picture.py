@@ -8,6 +8,7 @@ from derive.bank import Variant
 from derive.checking import approximate
 from derive.errors import InputError
 from derive.markup import Boundary, Figure, Label, Mark, Points, Segment, escape
+from derive.markup.figure.marks import Point
 from derive.notation import (
     SCALAR,
     Node,
@@ -22,7 +23,6 @@ from derive.notation import (
 from derive.notation.tree import Add, Index, Listing, Name, Negate, Relation
 from derive.study.turn import Turn
 
-Point = tuple[float, float]
 PLANE = (2,)
 _BLUE, _RED, _GREEN, _ORANGE = range(4)
 # A relation that is linear at the origin, on each axis and at these is drawn as a line.
@@ -50,32 +50,34 @@ class Line(NamedTuple):
 
 def picture(turns: Sequence[Turn]) -> Figure | None:
     """For the parts of one question; None unless one of them has a boundary in the plane."""
-    drawn = [(turn, line) for turn in turns if (line := _right_line(turn))]
-    if not drawn:
+    lines = {turn: line for turn in turns if (line := _right_line(turn))}
+    if not lines:
         return None
     # The part that went wrong has the most to show.
-    turn, right = max(drawn, key=lambda pair: (bool(_wrong_line(pair[0])), pair[1].sided))
-    variant, theirs = turn.variant, _wrong_line(turn)
-    is_relation = _line_of(variant.expected, variant) is not None
+    turn = max(lines, key=lambda turn: (bool(_wrong_line(turn)), lines[turn].sided))
+    right = lines[turn]
+    variant, wrong = turn.variant, _wrong_line(turn)
+    name, side = "the question's boundary", "scores are positive"
     if variant.kind == "find":
-        marks = list(_classes(variant, right))
         name = "your right boundary" if turn.solved else "one right boundary"
-    elif is_relation:
-        marks, name = list(_named_points(variant)), "right boundary"
-    else:
-        marks, name = list(_named_points(variant)), "the question's boundary"
+    elif _line_of(variant.expected, variant):
+        name, side = "right boundary", "the inequality holds"
+    marks = list(_classes(variant, right) if variant.kind == "find" else _named_points(variant))
     points = [point for mark in marks if isinstance(mark, Points) for point in mark.points]
-    (x, y), reach = _frame(points or [(0, 0)], right, theirs[0] if theirs else right)
-    lines = [(right, name, _GREEN, 1), *([(*theirs, _ORANGE, -1)] if theirs else [])]
-    for line, label, colour, end in lines:
-        marks.append(Boundary(line.w, line.b, label, colour))
-        if line.sided:
-            tail, head = (line.near((x, y), end * reach / 2, out) for out in (0, reach / 2))
-            marks.append(Segment(tail, head, colour=colour, arrow=True))
-    side = "where the inequality holds" if is_relation else "of positive scores"
-    caption = f"An arrow points to the side {side}." * any(line.sided for line, *_ in lines)
+    (x, y), reach = _frame(points or [(0, 0)], right, wrong[0] if wrong else right)
+    marks.append(Boundary(right.w, right.b, name, _GREEN, shade=right.sided))
+    caption = "{} across, {} up.".format(*_axes(variant))
+    if right.sided:
+        caption += f" Shaded: {side}."
+    if wrong:
+        theirs, label = wrong
+        marks.append(Boundary(theirs.w, theirs.b, label, _ORANGE))
+        if theirs.sided:
+            tail, head = (theirs.near((x, y), -reach / 2, out) for out in (0, reach / 2))
+            marks.append(Segment(tail, head, colour=_ORANGE, arrow=True))
+            caption += " Your side has an arrow."
     x_range, y_range = (x - 2 * reach, x + 2 * reach), (y - reach, y + reach)
-    return Figure(marks, caption, *_axes(variant), x_range, y_range, equal=True)
+    return Figure(marks, caption, x_range=x_range, y_range=y_range, equal=True)
 
 
 def _frame(points: Sequence[Point], right: Line, theirs: Line) -> tuple[Point, float]:
@@ -131,9 +133,8 @@ def _line_of(node: Node | None, variant: Variant) -> Line | None:
     if not isinstance(node, Relation) or node.signs[1:] or node.signs[0] in ("in", "!="):
         return None
     sign, (left, right) = node.signs[0], node.args
-    excess = Add(
-        args=(right, Negate(args=(left,))) if "<" in sign else (left, Negate(args=(right,)))
-    )
+    larger, smaller = (right, left) if "<" in sign else (left, right)
+    excess = Add(args=(larger, Negate(args=(smaller,))))
 
     def at(point: tuple[int, int]) -> float | None:
         values = _placed(point, scope)

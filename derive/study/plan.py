@@ -22,28 +22,38 @@ def topic(part: Part) -> Topic:
 
 def selected(bank: Bank, names: Sequence[str] = (), tags: Iterable[str] = ()) -> list[Parts]:
     """The questions named, in that order, or else all; of those, the ones with any of `tags`."""
-    pool: list[Parts] = [bank.select(name) for name in names]
-    pool = pool or [question.parts for question in bank.questions]
-    offered = {tag.casefold() for parts in pool for tag in parts[0].question.tags}
+    pool = _named(bank, names) or [question.parts for question in bank.questions]
+    offered = {tag for parts in pool for tag in _tags(parts)}
     wanted = {tag.casefold() for tag in tags}
     if unknown := sorted(wanted - offered):
         mend = f"Choose from: {', '.join(sorted(offered))}." if offered else "Leave out --tag."
         raise InputError(f"--tag {unknown[0]}: none of these questions has that tag. {mend}")
-    return [
-        parts
-        for parts in pool
-        if not wanted or wanted & {tag.casefold() for tag in parts[0].question.tags}
-    ]
+    return [parts for parts in pool if not wanted or wanted & _tags(parts)]
+
+
+def _named(bank: Bank, names: Sequence[str]) -> list[Parts]:
+    """Parts of one question that are named in their own order are asked as one question."""
+    pool: list[Parts] = []
+    for part in (part for name in names for part in bank.select(name)):
+        siblings = part.question.parts
+        if pool and pool[-1][-1] in siblings[: siblings.index(part)]:
+            pool[-1] = (*pool[-1], part)
+        else:
+            pool.append((part,))
+    return pool
+
+
+def _tags(parts: Parts) -> set[str]:
+    return {tag.casefold() for tag in parts[0].question.tags}
 
 
 def _met(parts: Parts, records: Records) -> list[Record]:
     return [records[key] for key in map(topic, parts) if key in records]
 
 
-def due_at(parts: Parts, records: Records, now: datetime) -> datetime:
+def due_at(parts: Parts, records: Records, now: datetime) -> datetime | None:
     """When the first of the parts that have been met falls due."""
-    never = datetime.max.replace(tzinfo=now.tzinfo)
-    return min((record.memory.due_at(now) for record in _met(parts, records)), default=never)
+    return min((record.memory.due_at(now) for record in _met(parts, records)), default=None)
 
 
 def queues(
@@ -54,12 +64,14 @@ def queues(
     new: list[Parts] = []
     later: list[Parts] = []
     for parts in pool:
-        if due_at(parts, records, now) <= now:
+        if (date := due_at(parts, records, now)) and date <= now:
             due.append(parts)
+        elif len(_met(parts, records)) < len(parts):
+            new.append(parts)
         else:
-            (new if len(_met(parts, records)) < len(parts) else later).append(parts)
+            later.append(parts)
     for queue in (due, later):
-        queue.sort(key=lambda parts: due_at(parts, records, now))
+        queue.sort(key=lambda parts: due_at(parts, records, now) or now)
     return due, new, later
 
 

@@ -72,11 +72,10 @@ def review(memory: Memory | None, rating: Rating, now: datetime) -> Memory:
     if memory:
         # FSRS counts whole 24-hour periods, and would take last night's review for today's.
         elapsed = timedelta(days=max(0, days_between(memory.reviewed, now)))
-        card = fsrs.Card(
-            0, fsrs.State.Review, None, memory.stability, memory.difficulty, now, now - elapsed
-        )
+        card.state, card.step, card.last_review = fsrs.State.Review, None, now - elapsed
+        card.stability, card.difficulty = memory.stability, memory.difficulty
     card, _ = _scheduler().review_card(card, fsrs.Rating(rating), now)
     assert card.stability is not None and card.difficulty is not None
-    day = now.astimezone().date() + (card.due - now)
-    due = now + RETRY_AFTER if rating is Rating.AGAIN else datetime.combine(day, time.min)
+    midnight = datetime.combine(now.astimezone().date() + (card.due - now), time.min)
+    due = now + RETRY_AFTER if rating is Rating.AGAIN else midnight
     return Memory(card.stability, card.difficulty, rating, now, due.astimezone(UTC))

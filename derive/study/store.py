@@ -16,21 +16,20 @@ VERSION = 1
 APPLICATION_ID = int.from_bytes(b"drve")
 WAIT_SECONDS = 10
 
-_SCHEMA = (
-    """CREATE TABLE attempts (
+_TABLES = (
+    """attempts (
         id INTEGER PRIMARY KEY, time TEXT NOT NULL, bank TEXT NOT NULL, question TEXT NOT NULL,
         variant INTEGER NOT NULL, answer TEXT NOT NULL, status TEXT NOT NULL,
         score REAL NOT NULL, points REAL NOT NULL, hints INTEGER NOT NULL, mistake TEXT NOT NULL,
         mode TEXT NOT NULL)""",
     # The log from which any later scheduler can rebuild `memories`.
-    """CREATE TABLE reviews (
+    """reviews (
         id INTEGER PRIMARY KEY, time TEXT NOT NULL, bank TEXT NOT NULL, question TEXT NOT NULL,
         rating INTEGER NOT NULL)""",
-    """CREATE TABLE memories (
+    """memories (
         bank TEXT NOT NULL, question TEXT NOT NULL, tags TEXT NOT NULL, variant INTEGER NOT NULL,
         stability REAL NOT NULL, difficulty REAL NOT NULL, rating INTEGER NOT NULL,
         reviewed TEXT NOT NULL, due TEXT NOT NULL, PRIMARY KEY (bank, question))""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
 )
 
 
@@ -124,18 +123,17 @@ class Store:
 
     def _prepare(self, writing: bool) -> None:
         with self._explained():
-            self._db.execute("PRAGMA synchronous = FULL")
-        with self._transaction(writing):
-            empty = self._is_empty()
-            if empty and not writing:
-                self._db.close()
-                self._db = sqlite3.connect(":memory:", isolation_level=None)
-            for statement in _SCHEMA if empty else ():
-                self._db.execute(statement)
+            # A commit ends by deleting the journal, and only EXTRA waits for the disk to do so.
+            self._db.execute("PRAGMA synchronous = EXTRA")
+        with self._transaction(writing) as db:
+            if self._is_empty():
+                for table in _TABLES:
+                    db.execute(f"CREATE {'TABLE' if writing else 'TEMP TABLE'} {table}")
             # Damage is found before anything is written, and a read-only disk before any answer.
             self._records()
             if writing:
-                self._db.execute(f"PRAGMA user_version = {VERSION}")
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {VERSION}")
 
     def _is_empty(self) -> bool:
         """Whether the file is yet to be set up. One that must not be written to is refused."""
@@ -167,10 +165,12 @@ class Store:
         try:
             yield
         except (OSError, sqlite3.OperationalError) as error:
+            busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+            mend = "Close the program that has it open" if busy else "Make room or allow writing"
             raise InputError(
                 f"{self.path}: progress cannot be kept here: {getattr(error, 'strerror', error)}. "
-                "What was saved before is safe. Make room or allow writing, set DERIVE_HOME to "
-                "another folder, or practise with `derive quiz --no-save`."
+                f"What was saved before is safe. {mend}, set DERIVE_HOME to another folder, "
+                "or practise with `derive quiz --no-save`."
             ) from None
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # Its subclasses report our own bugs.
@@ -219,15 +219,8 @@ class Store:
     def _records(self, where: str = "", values: Sequence[str] = ()) -> dict[Topic, Record]:
         rows = self._db.execute(f"SELECT * FROM memories {where}", values)
         try:
-            return {
-                Topic(bank, question): Record(
-                    json.loads(tags),
-                    variant,
-                    Memory(stability, difficulty, Rating(rating), *map(_moment, times)),
-                )
-                for bank, question, tags, variant, stability, difficulty, rating, *times in rows
-            }
-        except ValueError as error:
+            return {Topic(bank, question): _record(*rest) for bank, question, *rest in rows}
+        except (ValueError, TypeError) as error:  # SQLite lets any column hold any type.
             raise self._damaged(error) from None
 
     def records(self) -> dict[Topic, Record]:
@@ -257,5 +250,9 @@ class Store:
             return list(map(Attempt._make, rows))
 
 
-def _moment(text: str) -> datetime:
-    return datetime.fromisoformat(text).astimezone(UTC)
+def _record(
+    tags: str, variant: int, stability: float, difficulty: float, rating: int, *times: str
+) -> Record:
+    reviewed, due = (datetime.fromisoformat(time).astimezone(UTC) for time in times)
+    memory = Memory(float(stability), float(difficulty), Rating(rating), reviewed, due)
+    return Record(json.loads(tags), int(variant), memory)

@@ -1,6 +1,5 @@
 """One part of a question being answered: its tries, its hints, and what goes on record."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime
 
 from derive.bank import Mark, Variant
@@ -10,6 +9,7 @@ from derive.study.store import Attempt, Review, Store, stamp
 
 TYPED_TRIES = 3
 LETTERED_TRIES = 2
+OUTCOMES = ("right first time", "right with help", "missed", "not judged", "skipped")
 
 
 def utc_now() -> datetime:
@@ -28,13 +28,12 @@ class Turn:
         store: Store,
         answers: dict[str, str],
         exam: bool = False,
-        clock: Callable[[], datetime] = utc_now,
     ) -> None:
         self.variant, self.exam = variant, exam
         self.tries: list[tuple[str, Mark]] = []
         self.hints_taken = 0
-        self.over = self.awaits_judgement = self.solution_seen = False
-        self._store, self._answers, self._clock = store, answers, clock
+        self.over = self.solution_seen = False
+        self._store, self._answers = store, answers
         self._hints = variant.hints()
         self._unjudged_row: int | None = None
 
@@ -52,6 +51,14 @@ class Turn:
         return not self.tries and not self.solution_seen
 
     @property
+    def outcome(self) -> str:
+        if self.skipped:
+            return "skipped"
+        if self.solved:
+            return "right with help" if self.helps else "right first time"
+        return "not judged" if self.tries and self.tries[-1][1].status == "undecided" else "missed"
+
+    @property
     def helps(self) -> int:
         """The hints and the earlier tries behind the latest answer."""
         return self.hints_taken + len(self.tries[1:])
@@ -67,8 +74,8 @@ class Turn:
         else:
             mark = self.variant.mark(text, self._answers)
         if mark.needs_judge and not self.exam:
-            self.awaits_judgement = True
             self.tries.append((text, mark))
+            # A near spelling is no attempt until the learner has judged it.
             if mark.costs_attempt or self.variant.kind == "recall":
                 self._unjudged_row = self._store.save(self._attempt())
         # To say that an exam answer is right but unfinished would be feedback, so it stands.
@@ -81,7 +88,6 @@ class Turn:
         """The learner's own decision on words that the bank cannot mark."""
         mark = self.variant.judged(share)
         self.tries[-1] = (self.tries[-1][0], mark)
-        self.awaits_judgement = False
         self._conclude(over=True)
         return mark
 
@@ -101,7 +107,7 @@ class Turn:
     def _attempt(self) -> Attempt:
         text, mark = self.tries[-1]
         return Attempt(
-            stamp(self._clock()),
+            stamp(utc_now()),
             *topic(self.variant.part),
             variant=self.variant.number,
             answer=text,
@@ -118,4 +124,4 @@ class Turn:
         # A second pick from a short list is a guess by elimination, and shows no recall.
         guessed = self.variant.kind == "choice" and not self.variant.several and len(self.tries) > 1
         rating = rate(self.solved and not guessed, self.helps)
-        return Review(topic(part), part.question.tags, self.variant.number, rating, self._clock())
+        return Review(topic(part), part.question.tags, self.variant.number, rating, utc_now())

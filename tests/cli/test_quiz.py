@@ -4,6 +4,8 @@ import csv
 import json
 import re
 import shlex
+import subprocess
+import sys
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -77,6 +79,27 @@ def test_a_wrong_formula_gets_a_counterexample(quiz):
     assert " ".join(point.message.split()) in quiz("boundary", "x1 > 0")
 
 
+def test_a_listed_mistake_gets_a_counterexample_too(quiz):
+    shown = quiz("boundary.line", "x2 = -1", bank="active-recall")
+    found = re.search(r"bias changes sign.* At x = \(.*, (-?1)\), your answer is (\w+)", shown)
+    assert found.groups() in [("1", "false"), ("-1", "true")]
+
+
+def test_a_listed_mistake_in_a_number_keeps_the_key_back(quiz):
+    shown = quiz("worked-example.score", -11, bank="active-recall")
+    assert "still to be added" in shown and not re.search("[-−]9", shown)
+
+
+def test_a_part_asked_alone_is_given_the_earlier_prompts_but_not_their_keys(quiz):
+    shown = quiz("worked-example.class", bank="active-recall")
+    assert re.search(r"not asked now.*\(-1, -1, -3\).*that input", shown) and "-9" not in shown
+
+
+def test_parts_named_in_order_are_one_question(quiz):
+    shown = quiz("margin.functional margin.geometric margin.functional", *[":skip"] * 3)
+    assert asked(shown) == ["margin", "margin"] and "not asked" not in shown
+
+
 def test_a_wrong_number_keeps_the_key_back_until_the_last_try(quiz):
     early, late = quiz("worked-example.score", 3, 4, 5, bank="active-recall").split("> 5")
     assert not re.search("[-−]9", early)
@@ -123,8 +146,13 @@ def test_words_are_judged_by_the_learner(quiz, progress, name, reply, said, corr
 
 
 def test_prose_is_kept_if_input_ends_before_it_is_judged(quiz, progress):
-    assert "Incorrect" not in quiz("why-soft", "It is flat.")
+    assert re.search("Nothing marked. 1 not judged", quiz("why-soft", "It is flat."))
     assert (progress()["attempts"], progress()["correct"]) == (1, 0)
+
+
+def test_a_near_spelling_left_unjudged_costs_nothing(quiz, progress):
+    assert asked(quiz("task bias", "regresion", ":skip")) == ["task", "bias"]
+    assert progress()["attempts"] == 0
 
 
 def test_commands(quiz, progress):
@@ -142,6 +170,11 @@ def test_input_as_windows_writes_it_and_bytes_that_are_not_text(run):
     typed = b"\xef\xbb\xbfregression\r\n\xff\x00\x1b[2J\r\nx1 - 2x2 > -4"
     shown = run("quiz", EXAMPLE, "--only", "task", "--only", "boundary", input=typed).output
     assert "2 right first time" in shown and "\x1b" not in shown
+
+
+def test_any_line_ending_ends_a_piped_answer():
+    quiz = [sys.executable, "-m", "derive", "quiz", "--only", "worked-example"]
+    assert b"3 of 3 correct" in subprocess.check_output(quiz, input=b"-9\r-1\r\n1\n")
 
 
 def test_a_plain_quiz_asks_what_is_due_then_what_is_new(run, monkeypatch):

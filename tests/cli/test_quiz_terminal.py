@@ -9,18 +9,24 @@ import pexpect
 import pytest
 
 UP, LEFT, CTRL_A, CTRL_C, CTRL_D = "\x1b[A", "\x1b[D", "\x01", "\x03", "\x04"
+PAUSE = "Press Enter to go on"
 
 
 @pytest.fixture
 def terminal():
     opened = []
 
-    def start(*args, columns=80, **settings):
+    def start(*args, rows=200, columns=80, **settings):
         env = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")}
         env |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"} | settings
         command = ["-m", "derive", "quiz", *args]
         child = pexpect.spawn(
-            sys.executable, command, env=env, dimensions=(40, columns), encoding="utf-8", timeout=60
+            sys.executable,
+            command,
+            env=env,
+            dimensions=(rows, columns),
+            encoding="utf-8",
+            timeout=60,
         )
         child.delaybeforesend = None
         opened.append(child)
@@ -92,3 +98,28 @@ def test_pasted_lines_are_one_answer_each(terminal):
     quiz.expect("What is the score.*:quit")
     quiz.send("\x1b[200~-9\n-1\n1\n\x1b[201~")
     assert "3 of 3 correct" in rest(quiz)
+
+
+@pytest.fixture
+def paused(terminal):
+    """A quiz on 24 rows that has just drawn a plot, with the verdict still in sight."""
+    quiz = terminal("--only", "build-and", "--only", "worked-example.score", rows=24)
+    quiz.expect("AND gate.*:quit")
+    quiz.send("w = (1, 1), b = -1\r")
+    quiz.expect("Read as")
+    quiz.expect(PAUSE)
+    assert re.search("(?s)Correct.*your right boundary", quiz.before)
+    assert quiz.before.count("\n") < 24 and "What is the score" not in quiz.before
+    return quiz
+
+
+@pytest.mark.parametrize("keys", ["\r-9\r", " -9\r", "-9\r"])
+def test_a_pause_ends_at_any_key_and_loses_none_of_an_answer(paused, keys):
+    paused.send(keys)
+    assert "2 right first time" in rest(paused)
+
+
+@pytest.mark.parametrize("key", [CTRL_C, CTRL_D])
+def test_a_pause_can_be_the_end(paused, key):
+    paused.send(key)
+    assert "1 of 1 correct" in rest(paused)

@@ -56,5 +56,5 @@ def test_two_numbers_name_the_axes(tmp_path):
     )
     (tmp_path / "b.yaml").write_text(bank)
     drawn = figure("q", bank=[tmp_path / "b.yaml"])
-    assert (drawn.x_label, drawn.y_label) == ("$t$", "$v$")
+    assert drawn.caption == "$t$ across, $v$ up."
     assert lines(drawn) == {"right boundary": (-2, 1, 0)}

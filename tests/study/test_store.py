@@ -123,6 +123,14 @@ def test_a_read_only_file_is_found_before_the_first_question(run, bank, database
     assert attempts(run) == 1
 
 
+def test_a_file_that_another_program_holds_is_named(run, bank, database, monkeypatch):
+    monkeypatch.setattr("derive.study.store.WAIT_SECONDS", 0)
+    with closing(sqlite3.connect(database, isolation_level=None)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        result = run("quiz", bank)
+    assert result.exit_code == 2 and "Close the program" in result.stderr
+
+
 def test_a_home_that_cannot_be_made_is_named(run, bank, monkeypatch):
     monkeypatch.setenv("DERIVE_HOME", str(bank / "home"))
     result = run("quiz", bank)
@@ -154,6 +162,8 @@ def overwritten(start, stop, data):
         (overwritten(5000, None, b""), "damaged"),
         (overwritten(4096, 8192, b"\xff" * 4096), "damaged"),
         (changed("UPDATE memories SET due = 'soon'"), "damaged"),
+        (changed("UPDATE memories SET stability = 'firm'"), "damaged"),
+        (changed("UPDATE memories SET due = x'00'"), "damaged"),
         (changed("DROP TABLE reviews"), "damaged"),
         (changed("PRAGMA application_id = 7"), "another program"),
         (changed("PRAGMA user_version = 2"), "newer version"),
@@ -200,6 +210,14 @@ def test_a_clock_set_back_brings_the_question_round_and_keeps_the_order(run, ban
 def test_looking_at_progress_makes_no_file(run, derive_home):
     assert attempts(run) == 0
     assert not derive_home.exists()
+
+
+def test_looking_at_progress_leaves_a_blank_database_blank(run, derive_home):
+    derive_home.mkdir()
+    changed("VACUUM")(path := derive_home / "progress.sqlite3")
+    before = path.read_bytes()
+    assert before and attempts(run) == 0
+    assert path.read_bytes() == before
 
 
 def test_a_file_of_version_1_always_opens(run, derive_home):

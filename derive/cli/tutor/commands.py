@@ -3,10 +3,10 @@
 from derive.markup import Block, Paragraph, Table, code
 
 COMMANDS = {
-    "hint": "the next hint; `?` does the same",
-    "skip": "leave this for another day",
+    "hint": "the next hint; ? does the same",
+    "skip": "leave this part for another day",
     "solution": "give up, and see the answer worked out",
-    "help": "this page",
+    "help": "how to type things",
     "quit": "stop; so do Ctrl-C and Ctrl-D",
 }
 EXAM_COMMANDS = ("skip", "help", "quit")
@@ -21,7 +21,6 @@ _NOTATION = {
     "a vector, a component": ("(1, -2)", "x1"),
     "dot product, length": ("w.x", "norm(w)"),
     "relations": ("x2 = 2x1 + 1", "0 < b <= 1"),
-    "several values": ("w = (1, 1), b = -1",),
     "Greek letters": ("eta", "gamma"),
     "letters from a list": ("b", "c, a, b", "cab"),
 }
@@ -49,14 +48,15 @@ def menu(exam: bool) -> str:
 
 
 def help_page(exam: bool) -> list[Block]:
+    others = (name for name in offered(exam) if name != "help")
     return [
         Table(
             ["For", "type"],
             [(what, " or ".join(map(code, typed))) for what, typed in _NOTATION.items()],
         ),
         Paragraph(
-            "Python, LaTeX and Unicode spellings work too. An answer that cannot be read costs "
-            "no try. The up arrow brings back earlier lines."
+            "Python, LaTeX and Unicode work too. An unreadable answer costs no try. "
+            "The up arrow recalls earlier lines."
         ),
-        Table(["Command", "gives"], [(code(f":{name}"), COMMANDS[name]) for name in offered(exam)]),
+        Table(["Command", "gives"], [(code(f":{name}"), COMMANDS[name]) for name in others]),
     ]

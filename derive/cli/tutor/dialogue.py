@@ -1,6 +1,6 @@
 """A session: each question asked, and each line that is typed answered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from derive.bank import BankError, Variant
@@ -31,55 +31,75 @@ class Dialogue:
         self.console, self.store, self.exam, self.on_answer = console, store, exam, on_answer
         self.turns: list[Turn] = []
 
-    def ask(self, variants: Sequence[Variant], title: str) -> None:
-        """One question, part by part. EOFError when the learner stops."""
-        self.console.rule(title)
-        self.console.say(variants[0].stem)
+    def run(self, questions: Iterable[Sequence[Variant]], total: int) -> None:
+        """Ask each question, until the learner stops."""
+        self.console.tell(f"In place of an answer: {menu(self.exam)}", FAINT)
+        try:
+            for position, variants in enumerate(questions, 1):
+                self._ask(variants, f"{position} of {total}: {variants[0].part.question.name}")
+        except (EOFError, KeyboardInterrupt):
+            self.console.stop()
+
+    def _ask(self, variants: Sequence[Variant], title: str) -> None:
         answers: dict[str, str] = {}
-        for position, variant in enumerate(variants, 1):
-            if variant.stem or position > 1:
-                self.console.gap()
-            label = f"({position}/{len(variants)}) " * (len(variants) > 1)
-            feedback.pose(self.console, variant, label, self.exam)
+        for position, variant in enumerate(variants):
+            self._pose(variants, position, title)
             turn = Turn(variant, self.store, answers, self.exam)
-            self.turns.append(turn)
-            try:
-                self._take(turn)
-            except (EOFError, KeyboardInterrupt):
-                turn.leave()
-                if turn.skipped:  # It was on screen, but the learner did not choose to pass it.
-                    self.turns.pop()
-                raise
-            if not self.exam and not turn.skipped:
+            self._take(turn)
+            teaches = not (self.exam or turn.skipped)
+            if teaches:
                 feedback.explanation(self.console, variant)
-        if not self.exam and not self.turns[-1].skipped:
-            feedback.plot(self.console, self.turns[-len(variants) :])
+        if teaches and (figure := picture(self.turns[-len(variants) :])):
+            self.console.plot(figure)
+
+    def _pose(self, variants: Sequence[Variant], position: int, title: str) -> None:
+        console, variant = self.console, variants[position]
+        parts = variant.part.question.parts
+        since = parts.index(variants[position - 1].part) + 1 if position else 0
+        unasked = parts[since : parts.index(variant.part)]
+        label = f"({position + 1}/{len(variants)}) " if len(variants) > 1 else ""
+        with console.together():
+            if not position:
+                console.rule(title)
+                console.say(variant.stem)
+            if position or variant.stem:
+                console.gap()
+            feedback.lead_in(console, [part.variant(variant.number) for part in unasked])
+            feedback.question(console, variant, label)
+            feedback.how(console, variant, self.exam)
 
     def _take(self, turn: Turn) -> None:
-        variant = turn.variant
-        while not turn.over:
-            line = self.console.read(
-                partial(self._preview, variant), menu(self.exam), partial(_warm_up, turn)
-            )
-            command = command_in(line)
-            # A bank may ask for the word "solution".
-            try:
-                if command is not None and not (variant.kind == "term" and variant.mark(line)):
-                    self._obey(command, turn)
-                elif not line:
-                    self.console.tell(f"Type an answer, or {menu(self.exam)}", YELLOW, INDENT)
-                elif self.exam:
-                    self._take_down(line, turn)
-                else:
-                    self._mark(line, turn)
-            except BankError as fault:  # A solution is verified only when it is first needed.
-                self.console.tell(f"The bank has a fault. {fault}", YELLOW, INDENT)
+        preview, warm_up = partial(self._preview, turn.variant), partial(_warm_up, turn)
+        try:
+            while not turn.over:
+                line = self.console.read(preview, menu(self.exam), warm_up)
+                try:
+                    self._respond(line, turn)
+                except BankError as fault:  # A solution is verified only when it is first needed.
+                    self.console.tell(f"The bank has a fault. {fault}", YELLOW, INDENT)
+        except (EOFError, KeyboardInterrupt):
+            turn.leave()
+            # A part that was only on screen when the learner stopped has not been skipped.
+            if not turn.skipped:
+                self.turns.append(turn)
+            raise
+        self.turns.append(turn)
+
+    def _respond(self, line: str, turn: Turn) -> None:
+        command = command_in(line)
+        # A bank may ask for the word "solution".
+        if command is not None and not (turn.variant.kind == "term" and turn.variant.mark(line)):
+            self._obey(command, turn)
+        elif not line:
+            self.console.tell(f"Type an answer, or {menu(self.exam)}", YELLOW, INDENT)
+        elif self.exam:
+            self._take_down(line, turn)
+        else:
+            self._mark(line, turn)
 
     def _preview(self, variant: Variant, line: str) -> Preview:
         if (command := command_in(line.strip())) is not None:
-            return Preview(
-                COMMANDS[command].replace("`", "") if command in offered(self.exam) else ""
-            )
+            return Preview(COMMANDS[command] if command in offered(self.exam) else "")
         if variant.kind in ("recall", "term"):
             return Preview()
         reading = variant.read(line)
@@ -108,8 +128,8 @@ class Dialogue:
         elif hint := turn.hint():
             console.say(hint, f"{INDENT}Hint: ")
         else:
-            more = " more" * bool(turn.hints_taken)
-            console.tell(f"There are no{more} hints. :solution shows the answer.", FAINT, INDENT)
+            none = "There are no more hints." if turn.hints_taken else "There is no hint for this."
+            console.tell(f"{none} :solution shows the answer.", FAINT, INDENT)
 
     def _take_down(self, line: str, turn: Turn) -> None:
         mark = turn.answer(line)
@@ -122,9 +142,8 @@ class Dialogue:
     def _mark(self, line: str, turn: Turn) -> None:
         console, variant = self.console, turn.variant
         mark = turn.answer(line)
-        if turn.awaits_judgement:
-            feedback.key(console, variant)
-            console.tell(*feedback.headline(turn.judge(self._judgement())), INDENT)
+        if mark.needs_judge:
+            self._have_judged(turn)
             return
         feedback.reading(console, mark)
         if mark.unfinished and variant.kind == "working":
@@ -143,14 +162,16 @@ class Dialogue:
             elif mark.followed:
                 feedback.key(console, variant)
 
-    def _judgement(self) -> float:
-        while True:
-            self.console.tell("Does yours say the same? y for yes, p for partly, n for no.")
-            reply = self.console.read(footer="y  p  n  :quit").casefold().strip(" .")
+    def _have_judged(self, turn: Turn) -> None:
+        console = self.console
+        feedback.key(console, turn.variant)
+        while not turn.over:
+            console.tell("Does yours say the same? y for yes, p for partly, n for no.")
+            reply = console.read(footer="y  p  n  :skip  :quit").casefold().strip(" .")
             if reply in JUDGEMENTS:
-                return JUDGEMENTS[reply]
-            if command_in(reply) == "quit":
-                raise EOFError
+                console.tell(*feedback.headline(turn.judge(JUDGEMENTS[reply])), INDENT)
+            elif (command := command_in(reply)) in ("skip", "quit"):
+                self._obey(command, turn)
 
 
 def _warm_up(turn: Turn) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
@@ -28,6 +29,7 @@ from derive.markup.screen import cells
 
 # Long enough for the prompt to be drawn before other work begins.
 _SETTLE_SECONDS = 0.03
+_PAUSE = "Press Enter to go on."
 
 
 class Editor:
@@ -35,13 +37,15 @@ class Editor:
         self._interrupted = interrupted
         self._preview: Previewer = lambda _: Preview()
         self._footer = ""
-        self._buffer = Buffer(multiline=False)
-        typed = BufferControl(self._buffer, [BeforeInput(PROMPT)])
+        self._pausing = False
+        self._typed_ahead = ""
+        self._buffer = Buffer(multiline=False, on_text_changed=self._end_pause)
+        typed = BufferControl(self._buffer, [BeforeInput(self._prompt)])
         beneath = Window(FormattedTextControl(self._beneath), dont_extend_height=True)
         rows = HSplit(
             [
                 Window(typed, wrap_lines=True, dont_extend_height=True),
-                ConditionalContainer(beneath, ~is_done),
+                ConditionalContainer(beneath, ~is_done & ~Condition(lambda: self._pausing)),
             ]
         )
         self._application: Application[str] = Application(
@@ -52,7 +56,24 @@ class Editor:
 
     def read(self, preview: Previewer, footer: str, meanwhile: Callable[[], object]) -> str:
         self._preview, self._footer = preview, footer
-        self._buffer.reset()
+        begun, self._typed_ahead = self._typed_ahead, ""
+        return self._run(begun, meanwhile, pausing=False)
+
+    def pause(self) -> None:
+        """Wait for Enter. Any other key goes on too, and begins the next line that is read."""
+        if not self._typed_ahead:
+            self._typed_ahead = self._run("", lambda: None, pausing=True).strip()
+
+    def _prompt(self) -> StyleAndTextTuples:
+        return [("reverse" * screen().colour, _PAUSE) if self._pausing else ("", PROMPT)]
+
+    def _end_pause(self, buffer: Buffer) -> None:
+        if self._pausing and not self._application.is_done:
+            self._application.exit(result=buffer.text)
+
+    def _run(self, begun: str, meanwhile: Callable[[], object], pausing: bool) -> str:
+        self._pausing = self._application.erase_when_done = pausing
+        self._buffer.reset(Document(begun))
 
         def settled() -> None:
             if self._application.is_done or not self._application.is_running:

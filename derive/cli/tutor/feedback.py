@@ -7,8 +7,6 @@ from derive.cli.tutor.console import FAINT, GREEN, RED, YELLOW, Console
 from derive.markup import display, escape
 from derive.notation import free_names, to_latex
 from derive.notation.errors import pointer
-from derive.study.picture import picture
-from derive.study.turn import Turn
 
 INDENT = "  "
 # A shipped derivation with more steps would push the question off the screen.
@@ -20,7 +18,16 @@ def counted(count: float, one: str, several: str = "") -> str:
     return f"{count:g} {one if count == 1 else several or one + 's'}"
 
 
-def pose(console: Console, variant: Variant, label: str, exam: bool) -> None:
+def lead_in(console: Console, unasked: Sequence[Variant]) -> None:
+    """A part may lean on the wording of earlier ones. Their keys are kept for another day."""
+    if unasked:
+        console.tell(f"This follows on from {counted(len(unasked), 'part')} not asked now:", FAINT)
+        for variant in unasked:
+            console.say(variant.prompt, f"{INDENT}- ")
+        console.gap()
+
+
+def question(console: Console, variant: Variant, label: str = "") -> None:
     console.say(variant.prompt, label)
     if variant.start is not None:
         console.say(display(to_latex(variant.start, variant.scope)))
@@ -30,6 +37,9 @@ def pose(console: Console, variant: Variant, label: str, exam: bool) -> None:
         console.gap()
     for option in variant.options:
         console.say(option.text, f"{INDENT}{option.letter}) ")
+
+
+def how(console: Console, variant: Variant, exam: bool) -> None:
     in_one_line = exam and variant.kind == "working"
     console.tell(_EXAM_WORKING if in_one_line else variant.how, FAINT)
 
@@ -50,11 +60,17 @@ def reading(console: Console, mark: Mark) -> None:
 def verdict(console: Console, variant: Variant, mark: Mark, final: bool) -> None:
     """While a try is left, nothing is said that gives the key away."""
     console.tell(*headline(mark), INDENT)
-    if mark and not mark.followed:
-        return
-    # Both values at one point show that a formula is wrong, and leave it still to be found.
-    at_a_point = mark.counterexample and variant.expected and free_names(variant.expected)
-    diagnosis(console, mark, mark.message if final or at_a_point else mark.hint)
+    if mark.followed:
+        diagnosis(console, mark, mark.message)
+    elif not mark:
+        # Both values at one point show that a formula is wrong, and leave it still to be found.
+        is_formula = variant.expected and free_names(variant.expected)
+        found = mark.counterexample if final or is_formula else None
+        diagnosis(console, mark, mark.message if found else mark.hint)
+        if found and found["point"] and mark.markdown:  # The author spoke in the checker's place.
+            point = ", ".join(f"{name} = {value}" for name, value in found["point"].items())
+            values = f"your answer is {found['given']} but the key is {found['expected']}"
+            console.tell(f"At {point}, {values}.", indent=INDENT)
 
 
 def diagnosis(console: Console, mark: Mark, text: str) -> None:
@@ -75,7 +91,7 @@ def key(console: Console, variant: Variant) -> None:
     if variant.items or variant.kind == "order" or variant.several:
         console.tell(variant.answer, indent=f"{INDENT}Answer: ")
         for paragraph in text.split("\n\n"):
-            console.say(paragraph, INDENT * (1 if variant.items else 2))
+            console.say(paragraph, INDENT if variant.items else INDENT * 2)
     else:
         console.say(text, f"{INDENT}Answer: ")
 
@@ -96,9 +112,3 @@ def explanation(console: Console, variant: Variant) -> None:
     if variant.explanation:
         console.gap()
         console.say(variant.explanation, INDENT)
-
-
-def plot(console: Console, turns: Sequence[Turn]) -> None:
-    if figure := picture(turns):
-        console.gap()
-        console.show([figure])

@@ -11,7 +11,7 @@ from derive.cli.tutor.console import BOLD, Console
 from derive.cli.tutor.feedback import INDENT, counted
 from derive.study.plan import Parts, Records, due_at, queues
 from derive.study.schedule import days_between
-from derive.study.turn import Turn
+from derive.study.turn import OUTCOMES, Turn
 
 
 def when(due: datetime, now: datetime) -> str:
@@ -30,48 +30,30 @@ def outlook(console: Console, pool: Sequence[Parts], records: Records, now: date
     due, new, _ = queues(pool, records, now)
     if due:
         console.tell(f"Still due: {counted(len(due), 'question')}. Come back when you are ready.")
-    elif (soonest := min(due_at(parts, records, now) for parts in pool)).year < datetime.max.year:
-        console.tell(f"Come back {when(soonest, now)}, when your next review is due.")
+    elif dates := [date for parts in pool if (date := due_at(parts, records, now))]:
+        console.tell(f"Come back {when(min(dates), now)}, when your next review is due.")
     if new:
         console.tell(f"{counted(len(new), 'new question')} to go, whenever you like.")
 
 
-def _outcome(turn: Turn) -> str:
-    if turn.skipped:
-        return "skipped"
-    if not turn.solved:
-        return "missed"
-    return "right with help" if turn.helps else "right first time"
-
-
 def quiz_summary(console: Console, turns: Sequence[Turn]) -> None:
     console.rule("Summary")
-    outcomes = Counter(map(_outcome, turns))
-    tried = [turn for turn in turns if not turn.skipped]
-    right = sum(turn.solved for turn in tried)
-    console.tell(f"{right} of {len(tried)} correct." if tried else "Nothing answered.", BOLD)
-    for outcome in ("right first time", "right with help", "missed", "skipped"):
+    outcomes = Counter(turn.outcome for turn in turns)
+    right = sum(turn.solved for turn in turns)
+    marked = right + outcomes["missed"]
+    console.tell(f"{right} of {marked} correct." if marked else "Nothing marked.", BOLD)
+    for outcome in OUTCOMES:
         if outcomes[outcome]:
             console.tell(f"{outcomes[outcome]} {outcome}", indent=INDENT)
-    if missed := dict.fromkeys(
-        turn.variant.part.question.name for turn in tried if not turn.solved
-    ):
-        console.tell(", ".join(missed), indent="To go over: ")
+    missed = (turn.variant.part.question.name for turn in turns if turn.outcome == "missed")
+    console.tell(", ".join(dict.fromkeys(missed)), indent="To go over: ")
 
 
 def exam_results(console: Console, paper: Sequence[Variant], turns: Sequence[Turn]) -> None:
     answered = [turn for turn in turns if turn.tries]
     for turn in answered:
-        variant, (text, mark) = turn.variant, turn.tries[-1]
-        earned = "?" if mark.status == "undecided" else f"{mark.score:.3g}"
-        console.rule(f"{variant.part.name}: {earned} of {mark.max:g}")
-        console.say(variant.stem)
-        console.say(variant.prompt)
-        console.tell(mark.read_as or text, indent=f"{INDENT}You gave: ")
-        feedback.verdict(console, variant, mark, final=True)
-        if not mark:
-            feedback.key(console, variant)
-        feedback.explanation(console, variant)
+        with console.together():
+            _exam_result(console, turn)
     marks = [turn.tries[-1][1] for turn in answered]
     score, total = sum(mark.score for mark in marks), sum(variant.points for variant in paper)
     console.rule("Summary")
@@ -80,3 +62,16 @@ def exam_results(console: Console, paper: Sequence[Variant], turns: Sequence[Tur
         console.tell(f"For a person to judge: {counted(open_points, 'point')} more.")
     if blank := len(paper) - len(answered):
         console.tell(f"Not answered: {blank} of {len(paper)}.")
+
+
+def _exam_result(console: Console, turn: Turn) -> None:
+    variant, (text, mark) = turn.variant, turn.tries[-1]
+    earned = "?" if mark.status == "undecided" else f"{mark.score:.3g}"
+    console.rule(f"{variant.part.name}: {earned} of {mark.max:g}")
+    console.say(variant.stem)
+    feedback.question(console, variant)
+    console.tell(mark.read_as or text, indent=f"{INDENT}You gave: ")
+    feedback.verdict(console, variant, mark, final=True)
+    if not mark:
+        feedback.key(console, variant)
+    feedback.explanation(console, variant)
