@@ -96,7 +96,7 @@ def _mastery(tags: Sequence[Mastery]) -> list[Block]:
 
 
 def _names(questions: Sequence[Standing]) -> str:
-    names = [question.question for question in questions[:MOST_LISTED]]
+    names = [question.name for question in questions[:MOST_LISTED]]
     rest = len(questions) - len(names)
     return escape(", ".join(names)) + (f" and {rest} more" if rest else "")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from derive.bank import Bank, Part
-from derive.errors import InputError
+from derive.errors import InputError, printable
 from derive.study.store import Record, Topic
 
 SESSION_SIZE = 10
@@ -17,7 +17,8 @@ Records = Mapping[Topic, Record]
 
 
 def topic(part: Part) -> Topic:
-    return Topic(part.question.bank_id, part.id)
+    # The id may be a file's name, with bytes that are not text.
+    return Topic(printable(part.question.bank_id), part.id)
 
 
 def selected(bank: Bank, names: Sequence[str] = (), tags: Iterable[str] = ()) -> list[Parts]:

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from derive.bank import Bank
 from derive.study.plan import Records, topic
-from derive.study.schedule import Memory
 from derive.study.store import Topic
 
 # From worst to best. A question stands where its worst part does.
@@ -22,6 +21,12 @@ class Standing:
     tags: Sequence[str]
     standing: str
     due: datetime | None
+    # From a bank that is known only from the record, which a quiz asks only if it is named.
+    elsewhere: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.question} (in {self.bank})" if self.elsewhere else self.question
 
     def is_due(self, now: datetime) -> bool:
         return self.due is not None and self.due <= now
@@ -40,27 +45,22 @@ class Mastery:
 
 def standings(bank: Bank, records: Records, now: datetime, elsewhere: bool) -> list[Standing]:
     """Each question of `bank`; with `elsewhere`, also those on record from any other bank."""
-    parts: dict[Topic, list[Memory | None]] = defaultdict(list)
-    tags: dict[Topic, Sequence[str]] = {}
-    for part in bank.parts:
-        question, record = Topic(part.question.bank_id, part.question.id), records.get(topic(part))
-        parts[question].append(record.memory if record else None)
-        tags[question] = part.question.tags
-    loaded = {question.bank for question in parts}
-    for (bank_id, part_id), record in records.items():
-        if elsewhere and bank_id not in loaded:
-            question = Topic(bank_id, part_id.partition(".")[0])
-            parts[question].append(record.memory)
-            tags[question] = record.tags
-    return [
-        Standing(
-            *question,
-            tags[question],
-            min((memory.standing if memory else "new" for memory in memories), key=STANDINGS.index),
-            min((memory.due_at(now) for memory in memories if memory), default=None),
-        )
-        for question, memories in parts.items()
-    ]
+    loaded = {topic(part): part.question.tags for part in bank.parts}
+    bank_ids = {key.bank for key in loaded}
+    others = {key: record.tags for key, record in records.items() if key.bank not in bank_ids}
+    tags = loaded | others if elsewhere else loaded
+    questions: dict[tuple[str, str], list[Topic]] = defaultdict(list)
+    for key in tags:
+        questions[key.bank, key.question.partition(".")[0]].append(key)
+
+    def standing(bank_id: str, question_id: str, parts: list[Topic]) -> Standing:
+        memories = [records[key].memory for key in parts if key in records]
+        each = (records[key].memory.standing if key in records else "new" for key in parts)
+        due = min((memory.due_at(now) for memory in memories), default=None)
+        worst = min(each, key=STANDINGS.index)
+        return Standing(bank_id, question_id, tags[parts[-1]], worst, due, bank_id not in bank_ids)
+
+    return [standing(*ids, parts) for ids, parts in questions.items()]
 
 
 def mastery(questions: Iterable[Standing], now: datetime) -> list[Mastery]:

@@ -58,7 +58,7 @@ def test_a_bank_need_not_be_named_or_even_exist(run, bank):
     shown = " ".join(run("progress").output.split())
     assert "5 attempts, 2 correct" in shown and "sums - 1 1 - -" in shown
     assert "double, 2 times: Twice ... is more than nothing." in shown
-    assert "in 10 minutes: double" in shown and ": pair" in shown
+    assert "in 10 minutes: double (in mine)" in shown and ": pair" in shown
 
 
 def test_naming_a_bank_leaves_the_others_out(run, bank):

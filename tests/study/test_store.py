@@ -189,6 +189,12 @@ def test_progress_follows_a_bank_that_is_reworded_reordered_and_moved(run, bank,
     assert "2 of 2 correct" in asked and "Twice one" not in asked
 
 
+def test_a_bank_named_in_bytes_that_are_not_text_is_remembered(run, tmp_path):
+    (bank := tmp_path / "b\udcff.yaml").write_text(BANK.removeprefix("id: sums\n"))
+    assert "2 of 2 correct" in run("quiz", bank, input="2\n4\n").output
+    assert "Nothing is due" in run("quiz", bank).output
+
+
 def test_a_removed_question_keeps_its_history(run, bank, database):
     bank.write_text(BANK.replace("id: one", "id: three"))
     report = json.loads(run("progress", bank, "--json").stdout)
