@@ -1,14 +1,18 @@
 """Trying a bank as its learners will meet it, to find every fault in one run."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 
-from derive.bank.draws import MAX_TRIES
+from derive.bank.cores import shared
+from derive.bank.draws import MAX_TRIES, Picks
 from derive.bank.faults import BankError, Fault, Faults, Text
 from derive.bank.filling import placeholders
+from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.loading import bank_files, note_shared_ids, read_bank
 from derive.bank.model import Bank, Part, Question
 from derive.bank.spec import DerivationSpec, MistakeSpec
@@ -25,12 +29,18 @@ FEWEST = 20
 # Shipped derivations are verified for all values already; a few draws show that they fit.
 DERIVATIONS_RUN = 3
 
+_NAMES_A_PLACE = re.compile(
+    r"(?i:\b(all|none|both|neither|any) of the (above|below)\b)"
+    r"|^(?i:both|neither) \(?[a-eA-E]\)? (and|nor) \(?[a-eA-E]\)?\.?$"
+)
 
-@dataclass(frozen=True)
+
+@dataclass
 class Report:
-    faults: list[Fault]
-    questions: int
-    draws: int
+    faults: list[Fault] = field(default_factory=list)
+    # Most likely slips, though the bank works as it is.
+    warnings: list[Fault] = field(default_factory=list)
+    draws: int = 0
 
 
 class Checker:
@@ -38,28 +48,37 @@ class Checker:
 
     def __init__(self, sources: Sequence[str | Path]) -> None:
         self._faults = Faults()
-        self.questions: list[Question] = []
-        self._total = 0
+        self._paths = tuple(bank_files(sources))
         banks: list[Bank] = []
-        for path in bank_files(sources):
+        for path in self._paths:
             with self._faults:
                 banks.append(read_bank(path, self._faults))
         note_shared_ids(banks, self._faults)
-        for question in (question for bank in banks for question in bank.questions):
-            self._total += 1
-            question.vet(self._faults)
-            if len(question.names.draws) == len(question.spec.draw):
-                self.questions.append(question)
-
-    def run(self, advance: Callable[[int], object] = lambda _: None) -> Report:
-        draws = 0
-        blamed = {(fault.path, fault.line) for fault in self._faults}
+        self.questions = [question for bank in banks for question in bank.questions]
         for question in self.questions:
-            trial = _Trial(question)
-            self._faults += (new for new in trial.faults() if (new.path, new.line) not in blamed)
-            draws += trial.tried
-            advance(1)
-        return Report(sorted(set(self._faults)), self._total, draws)
+            question.vet(self._faults)
+
+    def run(self, advance: Callable[[], object] = lambda: None, cores: int = 1) -> Report:
+        whole = Report(list(self._faults))
+        blamed = {(fault.path, fault.line) for fault in self._faults}
+        elsewhere = partial(_try_elsewhere, self._paths)
+        for report in shared(self.try_question, elsewhere, range(len(self.questions)), cores):
+            whole.faults += (new for new in report.faults if (new.path, new.line) not in blamed)
+            whole.warnings += report.warnings
+            whole.draws += report.draws
+            advance()
+        return replace(whole, faults=sorted(set(whole.faults)))
+
+    def try_question(self, place: int) -> Report:
+        question = self.questions[place]
+        return _Trial(question).report() if question.names.can_draw else Report()
+
+
+_checker = cache(Checker)
+
+
+def _try_elsewhere(paths: tuple[Path, ...], place: int) -> Report:
+    return _checker(paths).try_question(place)
 
 
 def _placeholders(texts: Iterable[Text]) -> Iterator[Text]:
@@ -78,6 +97,21 @@ def _deciding(part: Part) -> Iterator[Text]:
         yield from _placeholders(part.prose)
     if spec.find:
         yield from (spec.id.reworded(name) for name in part.names.draws)
+
+
+def _asking(part: Part) -> Iterator[Text]:
+    """The formulas whose values a learner has seen by the time they answer."""
+    parts = part.question.parts
+    for seen in parts[: parts.index(part) + 1]:
+        yield from filter(None, [seen.spec.start])
+        yield from _placeholders(filter(None, [part.question.stem, seen.spec.prompt]))
+
+
+def _misplaced_choices(part: Part) -> Iterator[Fault]:
+    for choice in part.spec.choices if part.spec.shuffle else ():
+        if (text := choice.right or choice.wrong) and _NAMES_A_PLACE.search(text):
+            message = "this choice names others by place, and they move. Add `shuffle: false`."
+            yield from text.error(message).faults
 
 
 def _readable(part: Part, formulas: Iterable[Text]) -> list[Text]:
@@ -105,9 +139,12 @@ class _Trial:
         # A draw is passed over for whatever it gives the same values as an earlier draw did.
         self._seen: set[object] = set()
         self._shown = {part: _readable(part, _placeholders(part.prose)) for part in question.parts}
+        self._asking = {part: _readable(part, _asking(part)) for part in question.parts}
+        self._first_asked: dict[object, tuple[Variant, Values]] = {}
+        self._unanswerable: dict[Part, Fault] = {}
         self._deciding = {part: _readable(part, _deciding(part)) for part in question.parts}
 
-    def faults(self) -> list[Fault]:
+    def report(self) -> Report:
         faults = self._on_any_draw
         with faults, self.question.spec.blamed():
             for drawn in self._draws():
@@ -116,14 +153,21 @@ class _Trial:
         for part in self._usable:
             for mistake in self._idle[part]:
                 faults += self._idle_error(part, mistake).faults
-        return [*faults, *(fault for found in self._found.values() for fault in found)]
+        warnings = chain(self._unanswerable.values(), *map(_misplaced_choices, self.question.parts))
+        return Report([*chain(faults, *self._found.values())], list(warnings), self.tried)
+
+    def _sample(self) -> Iterator[Picks]:
+        from derive.bank.screening import suspects
+
+        draws = self.question.draws
+        yield from dict.fromkeys([*islice(draws.corners(), CORNERS), *suspects(self.question)])
+        yield from draws.candidates(1)
 
     def _draws(self) -> Iterator[Values]:
         question, draws = self.question, self.question.draws
         whole = draws.total <= EVERY_DRAW_UP_TO
         met = 0
-        sample = chain(islice(draws.corners(), CORNERS), draws.candidates(1))
-        for tries, picks in enumerate(draws.every() if whole else sample):
+        for tries, picks in enumerate(draws.every() if whole else self._sample()):
             if not whole and (met == SAMPLE or (tries >= EVERY_DRAW_UP_TO and met >= FEWEST)):
                 return
             if (values := question.admitted(picks)) is not None:
@@ -143,11 +187,9 @@ class _Trial:
             if variant.part.usable:
                 with faults:
                     self._try_variant(variant, faults)
+                    self._compare_with_its_twin(variant, drawn)
         if faults:
-            draw = ", ".join(
-                f"{name} = {to_plain(drawn[name])}" for name in self.question.draws.names
-            )
-            when = f" (On the draw {draw}.)" if draw else ""
+            when = f" (On the draw {self._spelt(drawn)}.)" if self.question.drawn else ""
             for line in {fault.line for fault in faults} - self._found.keys():
                 self._found[line] = [
                     replace(fault, message=fault.message + when)
@@ -163,9 +205,9 @@ class _Trial:
                     self._on_any_draw.note(prose, message)
         for shown in self._shown[part]:
             with faults:
-                if self._is_new(part, shown, variant.inputs([shown])):
+                if self._is_new(variant, [shown]):
                     variant.defined(shown, rf"\var{{{shown}}}")
-        if self._is_new(part, variant.inputs(self._deciding[part])):
+        if self._is_new(variant, self._deciding[part]):
             variant.inspect(faults)
             variant.prepare()
             self._usable.add(part)
@@ -177,9 +219,32 @@ class _Trial:
                 variant.solution()
         self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
 
-    def _is_new(self, *case: object) -> bool:
+    def _compare_with_its_twin(self, variant: Variant, drawn: Values) -> None:
+        """Two draws that read the same must have the same key."""
+        part = variant.part
+        # A prompt with no mathematics in it yet is a draft.
+        is_draft = not re.search(r"[${]", f"{part.question.stem} {part.prompt}")
+        if is_draft or not isinstance(variant, Mathematics) or part in self._unanswerable:
+            return
+        asked = part, variant.inputs(self._asking[part])
+        twin, its_draw = self._first_asked.setdefault(asked, (variant, drawn))
+        differs = twin.expected and twin.expected != variant.expected
+        if differs and variant.mark(twin.answer).status == "incorrect":
+            self._unanswerable[part] = Fault(
+                part.spec.path,
+                (part.spec.prompt or part.spec).lineno,
+                f"{part.id} reads the same on the draws {self._spelt(its_draw)} and"
+                f" {self._spelt(drawn)}, but its keys differ. Show each value with \\var{{...}}.",
+            )
+
+    def _spelt(self, drawn: Values) -> str:
+        return ", ".join(f"{name} = {to_plain(drawn[name])}" for name in self.question.draws.names)
+
+    def _is_new(self, variant: Variant, formulas: list[Text]) -> bool:
         count = len(self._seen)
-        self._seen.add(case)
+        self._seen.add(
+            (variant.part, *formulas, variant.inputs(formulas), *variant.earlier_keys.values())
+        )
         return len(self._seen) > count
 
     def _is_slip(self, variant: Variant, mistake: MistakeSpec) -> bool:

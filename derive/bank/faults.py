@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from derive.errors import InputError
 
@@ -30,6 +31,7 @@ class BankError(InputError):
 class Placed:
     """Something written at a line of a file."""
 
+    __slots__ = ()
     path: Path
     lineno: int
 
@@ -48,17 +50,22 @@ class Placed:
 
 
 class Text(Placed, str):
+    __slots__ = ("lineno", "path")
     # Written after a |, so that its lines are the file's lines.
     is_block = False
 
-    @staticmethod
-    def at(path: Path, line: int, words: str) -> "Text":
-        text = Text(words)
+    @classmethod
+    def at(cls, path: Path, line: int, words: str) -> Self:
+        text = cls(words)
         text.path, text.lineno = path, line
         return text
 
     def reworded(self, words: str) -> "Text":
         return Text.at(self.path, self.lineno, words)
+
+    def names(self) -> list["Text"]:
+        """Those in `x, y`."""
+        return [self.reworded(name.strip()) for name in self.split(",") if name.strip()]
 
     def excerpt(self, start: int, end: int) -> "Text":
         lineno = self.lineno + self.is_block * self.count("\n", 0, start)

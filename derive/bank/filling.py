@@ -25,6 +25,11 @@ _CLOSES = re.compile(
     rf"$|[=<>)\]}},;:&+\-−≤≥≠≈?%]|\.(?!\d)|\\[\\}}%]|{_RELATIONS}|{_TEXT}"
     r"|\\(?:right|end|pm|mp|r[vV]ert|rangle|rfloor|rceil|rbrace)"
 )
+_FUNCTION = re.compile(
+    r"\\(?:(?:arc)?(?:sin|cos|tan|sec|csc|cot)h?|ln|log|exp|det)(?:[\^_](?:\w|\{[^{}]*\}))?$"
+)
+_DERIVATIVE = re.compile(r"\\d?frac\{(?:d|\\partial|\\mathrm\{d\})(?:\^\w)?\}\{.*\}$")
+_FACTOR = re.compile(r"[a-zA-Z]|\\(?:pi|theta|phi|omega|alpha|beta|var)\b")
 
 
 class Placeholder(NamedTuple):
@@ -69,7 +74,7 @@ def fill(text: Text, value_of: Callable[[Text], Node], scope: Scope) -> str:
             if _needs_brackets(value, latex, before, after):
                 latex = rf"\left({latex}\right)"
             is_argument = before.endswith(("^", "_", r"\sqrt"))
-            words = f"{{{latex}}}" if is_argument else " " * text[start - 1].isalpha() + latex
+            words = f"{{{latex}}}" if is_argument else " " * text[start - 1].isalnum() + latex
         else:
             words = _in_prose(value, latex, text[:start], text[end:])
         pieces += [text[done:start], words]
@@ -105,11 +110,13 @@ def _needs_brackets(value: Node, latex: str, before: str, after: str) -> bool:
         left = signed or is_sum
     elif before.endswith(("/", "÷", r"\div")):
         left = not whole
+    elif _FUNCTION.search(before):
+        # The argument of \sin 2x runs on past the value, and brackets would cut it short.
+        left = not _FACTOR.match(after) and (signed or not whole)
     else:
-        after_function = re.search(r"\\(?:sin|cos|tan|ln|log|exp)h?$", before) is not None
-        left = signed or is_sum or numeral or (after_function and not whole)
+        left = signed or is_sum or numeral or (not whole and bool(_DERIVATIVE.search(before)))
     if _CLOSES.match(after) or (in_bars and after.startswith(("|", r"\|"))):
         return left
     if after.startswith(("^", "!", "'", "_", "²", "³")):
-        return left or not (whole or isinstance(value, Call))
+        return left or not (whole or (isinstance(value, Call) and "^" not in latex))
     return left or is_sum or re.match(r"[\d.]|\\d?frac", after) is not None

@@ -14,7 +14,7 @@ from derive.checking.verdict import Status
 from derive.errors import InputError
 from derive.notation import Node, Scope, free_names, number, shape_of, substitute, walk
 from derive.notation.scope import REAL
-from derive.notation.tree import Call, Multiply, Name, Piecewise
+from derive.notation.tree import Call, Listing, Multiply, Name, Piecewise
 
 # Functions that often give back their argument, or zero, when the work is honestly done.
 _SELECTING = {"sign", "abs", "relu", "max", "min", "step", "heaviside", "floor", "ceil", "round"}
@@ -98,9 +98,10 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
     written, key = variant.spec.answer, variant.expected
     if written and key and not variant.spec.find:
         followed = variant.formula(written, values)
+        formula = variant.with_values(variant.names.formula(written))
         selects = any(
             isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
-            for node in walk(variant.with_values(variant.names.formula(written)))
+            for node in walk(formula)
         )
         vanishes = zeroed and _is_zero(followed, scope)
         copied = not selects and any(
@@ -108,8 +109,19 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
         )
         if vanishes or copied or _loses_symbol(key, followed, scope):
             return "incorrect"
+        if _scales_by_one(formula, followed, slips, variant):
+            return "undecided"
     simpler = any(free_names(true) and 3 * _size(given) <= _size(true) for true, given in slips)
     return "undecided" if zeroed or simpler else None
+
+
+def _scales_by_one(formula: Node, followed: Node, slips: list[_Slip], variant: Variant) -> bool:
+    """With 1 for the length, w/length is the w that the question gave."""
+    scope, earlier = variant.scope, variant.sources.keys()
+    givens = (part for part in walk(formula) if not part.args or isinstance(part, Listing))
+    return any(_same(number(1), given, scope) for _, given in slips) and any(
+        not earlier & set(free_names(part)) and _same(followed, part, scope) for part in givens
+    )
 
 
 def _size(node: Node) -> int:

@@ -35,6 +35,7 @@ class Names:
         self.unknowns = Scope()
         self.assume: tuple[Text, ...] = ()
         self.draws: dict[str, Draw] = {}
+        self.can_draw = True
         self.lets: dict[str, Text] = {}
         # Where each of the author's own names is written.
         self._own: dict[str, Text] = {}
@@ -59,7 +60,7 @@ class Names:
             sign = 1 if spec.sign_at_zero in ("1", "+1") else -1
         names.learner = replace(self.learner, sign_at_zero=sign)
         names.author = replace(self.author, sign_at_zero=sign, results=lambda n: _result(n, sign))
-        for name, kind in spec.symbols.items():
+        for name, kind in _singly(spec.symbols):
             names._broken.append(name)
             with faults, name.blamed():
                 names._refuse_hiding(name, symbol=True)
@@ -69,12 +70,13 @@ class Names:
         return names
 
     def add_draws(self, draws: dict[Text, Text], faults: Faults) -> None:
-        for name, text in draws.items():
+        for name, text in _singly(draws):
             self._broken.append(name)
             with faults, text.blamed():
                 draw = read_draw(text, self.learner)
                 self.draws[self._declare(name, Domain(draw.shape))] = draw
                 self._broken.pop()
+        self.can_draw = len(self.draws) == len(_singly(draws))
 
     def add_own(self, spec: PartSpec, faults: Faults) -> None:
         """The names in `find`, then those in `let`, each of which may use the ones before."""
@@ -163,7 +165,7 @@ class Names:
                 message = f"the part {part} has no number, formula or vector to give. Leave it out."
             elif "not a name in this question" in message:
                 message = re.sub(r" Use (numbers )?only.*", "", message)
-                message += " Declare names under `symbols`, `draw` or `let`."
+                message += f" {_mend_for_name(text)}"
             raise text.error(f"{message}\n{pointer}".strip()) from None
 
     def statement(self, text: Text) -> Node:
@@ -177,6 +179,18 @@ class Names:
             for placeholder in placeholders(prose):
                 with faults:
                     self.formula(placeholder.formula)
+
+
+def _singly(table: dict[Text, Text]) -> list[tuple[Text, Text]]:
+    """`x, y: real` declares both."""
+    return [(name, text) for names, text in table.items() for name in names.names()]
+
+
+def _mend_for_name(formula: str) -> str:
+    if re.search(r"\+ ?[Cc]$", formula):
+        return "For an antiderivative, leave the constant out and write `up_to: constant`."
+    in_words = " For an answer in words, use `term`." * bool(re.fullmatch("[A-Za-z ]{2,}", formula))
+    return f"Declare names under `symbols`, `draw` or `let`.{in_words}"
 
 
 def _bracketed(text: Text) -> str:

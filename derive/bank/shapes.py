@@ -8,10 +8,20 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from derive.bank.faults import Faults, Placed, Text, nearest
-from derive.bank.yaml_tree import Items, Pairs, Scalar, Value, quoted
+from derive.bank.yaml_tree import Commented, Items, Pairs, Scalar, Value, quoted
 
 Schema = dict[str, Any]
 _SCALAR_TYPES = ["string", "number", "boolean"]
+# What other quiz formats call our keys.
+_ELSEWHERE = {
+    "prompt": ("question", "text", "stem"),
+    "points": ("marks", "mark", "score", "weight"),
+    "choices": ("options",),
+    "symbols": ("variables", "vars"),
+    "draw": ("random", "params", "parameters"),
+    "right": ("correct",),
+    "wrong": ("incorrect",),
+}
 
 
 class Shape(Protocol):
@@ -31,7 +41,7 @@ class Words:
     def read(self, value: Value, name: str, faults: Faults) -> Text:
         if isinstance(value, Scalar):
             text: Text = value
-            if self.prose and value.comment and _is_lost_prose(value):
+            if self.prose and isinstance(value, Commented) and _is_lost_prose(value):
                 whole = quoted(f"{value} {value.comment}")
                 faults.note(value, f"YAML drops all after the #. Use single quotes: {whole}")
         elif value.written:
@@ -51,7 +61,7 @@ class Words:
         return {"type": _SCALAR_TYPES + ([] if self.pattern else ["array", "object"])}
 
 
-def _is_lost_prose(value: Scalar) -> bool:
+def _is_lost_prose(value: Commented) -> bool:
     """Is what follows the # more of the sentence, rather than a comment on it?"""
     rest = value.comment
     goes_on = re.match(r"#[^\s#]|# of ", rest) or rest.endswith(("?", ".")) or value.count("$") % 2
@@ -157,7 +167,7 @@ class Record:
         written: dict[str, Text] = {}
         for word, entry in entries.items():
             if word not in shapes:
-                meant = nearest(word, shapes) or ""
+                meant = _meant(word, shapes)
                 faults.note(word, f"unknown key `{word}`. {self._mend(word, meant)}")
                 if meant not in entries:
                     word = word.reworded(meant)
@@ -200,6 +210,11 @@ class Record:
         return (
             {"anyOf": [record, {"type": [*_SCALAR_TYPES, "array"]}]} if self.shorthand else record
         )
+
+
+def _meant(word: str, keys: dict[str, Shape]) -> str:
+    usual = next((key for key in keys if word.lower() in _ELSEWHERE.get(key, ())), None)
+    return usual or nearest(word, keys) or ""
 
 
 def definition(spec: Any) -> Schema:

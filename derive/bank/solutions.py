@@ -99,4 +99,4 @@ def steps_as_hints(variant: Variant) -> Iterator[str]:
         if is_end:
             yield from filter(None, [step.reason])
             return
-        yield f"{step.reason} {math(step.latex)}".strip()
+        yield f"{step.reason}\n\n{math(step.latex)}".strip()

@@ -5,6 +5,7 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 
 from derive.bank.faults import Faults, Text
 from derive.bank.shapes import (
@@ -19,7 +20,7 @@ from derive.bank.shapes import (
     definition,
     key,
 )
-from derive.bank.yaml_tree import Items, Pairs, Value
+from derive.bank.yaml_tree import Items, Pairs, Scalar, Value
 
 FORMAT = 1
 
@@ -37,16 +38,33 @@ def _one_of(*words: str) -> Words:
     return Words(pattern="|".join(words), wanted=f"one of: {', '.join(words)}")
 
 
+class _Share(Words):
+    """0.25, 1/4 and 25% are all read as 1/4."""
+
+    def read(self, value: Value, name: str, faults: Faults) -> Text:
+        text = super().read(value, name, faults)
+        if amount := re.fullmatch(f"{AMOUNT} ?(%?)", text):
+            share = Fraction(amount[1]) / (100 if text.endswith("%") else 1)
+            if share <= 1:
+                return text.reworded(str(share))
+        raise text.error(f"`{name}` cannot be {text}. Use a share from 0 to 1.")
+
+    def schema(self) -> Schema:
+        return Words(pattern=AMOUNT).schema()
+
+
+class _Names(Many):
+    """A list of names, which may be typed with commas and no brackets."""
+
+    def read(self, value: Value, name: str, faults: Faults) -> tuple[Text, ...]:
+        return tuple(one for text in super().read(value, name, faults) for one in text.names())
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class MistakeSpec(Spec):
     answer: Text = key(MATH, "The slip. Any spelling of the same value is caught.", REQUIRED)
     feedback: Text | None = key(PROSE, "What to tell a learner who makes it.")
-    credit: Text | None = key(
-        Words(
-            pattern=r"0|0?\.\d{1,9}|1(\.0+)?|\d\d?%|1/[2-9]|2/3|3/4", wanted="a share from 0 to 1"
-        ),
-        "The share of the points that it earns, from 0 to 1.",
-    )
+    credit: Text | None = key(_Share(), "The share of the points that it earns, from 0 to 1.")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -76,6 +94,11 @@ class _Solution:
     named, lines = Record(DerivationSpec, "derivation"), Many(Record(LineSpec, "line"))
 
     def read(self, value: Value, name: str, faults: Faults) -> object:
+        if isinstance(value, Scalar) and not re.fullmatch(r"[\w-]+", value):
+            raise value.error(
+                "`solution` names a derivation, or lists lines of mathematics, each after a dash."
+                " Put prose under `explanation`."
+            )
         is_lines = isinstance(value, Items) or (isinstance(value, Pairs) and "line" in value)
         return (self.lines if is_lines else self.named).read(value, name, faults)
 
@@ -126,7 +149,7 @@ class PartSpec(LevelSpec, _Asking):
     up_to: Text | None = key(
         _one_of("scale", "positive scale", "constant"), "A freedom that the answer has."
     )
-    only: tuple[Text, ...] | None = key(Many(MATH), "The functions that the answer may use.")
+    only: tuple[Text, ...] | None = key(_Names(MATH), "The functions that the answer may use.")
     mistakes: tuple[MistakeSpec, ...] = key(Many(Record(MistakeSpec)), "Likely slips.", ())
     start: Text | None = key(MATH, "The first line of the learner's working.")
     find: dict[Text, Text] = key(Table(MATH, "w: vector(2)"), "The values to be found.", {})
@@ -149,7 +172,7 @@ class PartSpec(LevelSpec, _Asking):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class QuestionSpec(PartSpec):
-    tags: tuple[Text, ...] = key(Many(MATH), "Topics, for choosing questions and progress.", ())
+    tags: tuple[Text, ...] = key(_Names(MATH), "Topics, for choosing questions and progress.", ())
     draw: dict[Text, Text] = key(
         Table(MATH, "a: 1..9"), "Values that vary: -5..5, one of 1, 2 or vector(3) of -3..3.", {}
     )

@@ -122,9 +122,9 @@ class Variant(ABC):
         return picked_out(substitute(self.with_values(node), self.earlier_keys))
 
     def inputs(self, formulas: Iterable[Text]) -> tuple[Node | None, ...]:
-        """All that these formulas take from the draw."""
+        """All that these formulas take from the draw, earlier parts aside."""
         used = (name for text in formulas for name in self.names.used_by(text))
-        return *map(self._bound.get, used), *self.earlier_keys.values()
+        return tuple(map(self._bound.get, used))
 
     def defined(self, text: Text, what: str) -> Node:
         try:
@@ -299,8 +299,7 @@ class Variant(ABC):
 
     def slipped(self, mistake: MistakeSpec, mark: Mark, earns: bool = True) -> Mark:
         """The mark of a wrong answer, once it is known to be a listed mistake."""
-        credit = mistake.credit or "0"
-        share = Fraction(credit.rstrip("%")) / (100 if "%" in credit else 1) * earns
+        share = Fraction(mistake.credit or 0) * earns
         mark = replace(
             mark,
             status="correct" if share == 1 else "incorrect",

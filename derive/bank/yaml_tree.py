@@ -32,8 +32,17 @@ _ENTRY = re.compile(r"( *(?:- +)*(?:[\w(][^:#'\"]*: +)?)(\S.*?)( {2,}#.*| *)")
 
 
 class Scalar(Text):
-    # What follows an unquoted value after one space and a #, which YAML drops.
-    comment = ""
+    __slots__ = ()
+
+
+class Literal(Scalar):
+    is_block = True
+
+
+class Commented(Scalar):
+    """Unquoted, and followed by one space and a `comment`, which YAML drops."""
+
+    comment: str
 
 
 class Collection(Placed):
@@ -168,25 +177,24 @@ class _Reader:
         return value
 
     def text(self, words: str, start: Mark) -> Scalar:
-        text = Scalar(words)
-        text.path, text.lineno = self.path, start.line + 1
-        return text
+        return Scalar.at(self.path, start.line + 1, words)
 
     def scalar(self, event: Event) -> Scalar:
         start, end = event.start_mark, event.end_mark
         text = self.text(event.value.strip(), start)
-        if event.style in ("|", ">"):
-            text.is_block = event.style == "|"
-            text.lineno += 1
         if event.tag and not event.tag.startswith("tag:yaml.org"):
             self.faults.note(text, "YAML takes a leading ! for a tag. Use single quotes.")
+        elif event.style in ("|", ">"):
+            return (Literal if event.style == "|" else Scalar).at(self.path, text.lineno + 1, text)
         elif event.style == '"' and (lost := _LOST_COMMAND.search(self.between(start, end))):
             self.faults.note(
                 text, f"in double quotes YAML damages {lost[1]}. Use single quotes instead."
             )
             return self.text(self.between(start, end)[1:-1], start)
         elif not event.style and text and self.lines[end.line].startswith(" #", end.column):
-            text.comment = self.lines[end.line][end.column + 1 :]
+            commented = Commented.at(self.path, text.lineno, text)
+            commented.comment = self.lines[end.line][end.column + 1 :]
+            return commented
         return text
 
     def alias(self, event: Event) -> Value:

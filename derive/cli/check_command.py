@@ -1,10 +1,14 @@
 """`derive check`"""
 
+import os
+
 import click
 
 from derive.cli.options import echo_json, json_option
 from derive.cli.output import progress
 from derive.errors import printable
+
+MOST_CORES = 8
 
 
 def _counted(count: int, noun: str) -> str:
@@ -25,7 +29,11 @@ def command(ctx: click.Context, banks: tuple[str, ...], as_json: bool) -> None:
 
     checker = Checker(banks)
     with progress("Checking", len(checker.questions)) as advance:
-        report = checker.run(advance)
+        report = checker.run(advance, min(os.cpu_count() or 1, MOST_CORES))
+    for warning in report.warnings:
+        click.echo(
+            printable(f"{warning.path}:{warning.line}: warning: {warning.message}"), err=True
+        )
     if as_json:
         echo_json(
             [{"file": str(f.path), "line": f.line, "message": f.message} for f in report.faults]
@@ -34,6 +42,6 @@ def command(ctx: click.Context, banks: tuple[str, ...], as_json: bool) -> None:
         click.echo(printable("\n".join(map(str, report.faults))))
         click.echo(f"{_counted(len(report.faults), 'fault')}.")
     else:
-        tried = f"{_counted(report.questions, 'question')}, {_counted(report.draws, 'draw')}"
-        click.echo(f"All sound: {tried} tried.")
+        tried = f"{_counted(len(checker.questions), 'question')}, {_counted(report.draws, 'draw')}"
+        click.echo(f"{'No faults' if report.warnings else 'All sound'}: {tried} tried.")
     ctx.exit(1 if report.faults else 0)

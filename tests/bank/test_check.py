@@ -71,6 +71,11 @@ FAULTS = [
     ("answer: 4\nsolution:\n- 2 + 3\n- 5", 7, "but the key is 4"),
     ("answer: 4\nsolution:\n- 2 + 3 = 4", 6, "is false"),
     ("draw: {a: -1..3}\nanswer: abs(a)\nsolution:\n- sqrt(a^2)\n- a", 8, "a = -1"),
+    ("answer: 1\nsolution: Add them up.", 5, "Put prose under `explanation`"),
+    ("answer: 1\nmarks: 2", 5, "Did you mean `points`"),
+    ("answer: does not exist", 4, "use `term`"),
+    ("symbols: {x: real}\nanswer: x^2 + C", 5, "up_to: constant"),
+    ("answer: 1\nmistakes: {answer: 2, credit: 150%}", 5, "from 0 to 1"),
     ("answer: 1\nsolution: clasify", 5, "classify"),
     ("answer: result(distanse)", 4, "distance"),
 ]
@@ -121,6 +126,54 @@ def test_one_fault_hides_no_other_in_the_same_question(run, write):
 def test_a_sound_question_gets_no_noise(run, write, keys):
     result = run("check", write(question(keys)))
     assert (result.exit_code, len(result.output.splitlines())) == (0, 1), result.output
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ("draw: {a: 1..60, b: 1..60, c: 1..9}\nanswer: c/(a*b - 1369)", "a = 37, b = 37"),
+        ("draw: {a: 1..900, b: 2..900}\nanswer: log(abs(a - 3*b - 5))", "undefined"),
+        (
+            "draw:\n  v: vector(2) of 1..60\nsymbols: {x: real}\nlet: {d: v1*v2 - 1369}\n"
+            "parts:\n- {id: a, answer: d}\n- {id: b, answer: x/a > 1}",
+            r"q.b is undefined.*v = \(37, 37\)",
+        ),
+        (
+            "draw: {a: 2..90, b: 1..90}\nchoices:\n- right: \\var{a*b}\n- wrong: \\var{b + 1332}",
+            "coincide",
+        ),
+    ],
+)
+def test_a_rare_fault_among_many_draws_is_found(run, write, keys, said):
+    (fault,) = json.loads(run("check", write(question(keys)), "--json").stdout)
+    assert re.search(said, fault["message"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        (r"prompt: What is $a + \var{b}$?, answer: a + b", "reads the same on the draws a = 1"),
+        (r"prompt: What is $\var{a + b}$ doubled?, answer: 2*a + 2*b", None),
+        (r"prompt: Scale $\var{a}$., answer: '(b, a*b)', up_to: scale", None),
+        ("prompt: Hm, choices: [right: Red, wrong: None of the above]", "shuffle: false"),
+        ("prompt: Hm, choices: [right: Red, wrong: None of the above], shuffle: false", None),
+    ],
+)
+def test_likely_slips_get_a_warning(run, write, keys, said):
+    keys = re.sub(r", (?=answer|up_to|choices|shuffle)", "\n  ", keys)
+    result = run("check", write(f"- id: q\n  draw: {{a: 1..3, b: 1..3}}\n  {keys}"))
+    assert result.exit_code == 0
+    assert re.search(f"yaml:\\d: warning: .*{said}", result.stderr) if said else not result.stderr
+
+
+def test_several_cores_find_the_same_faults(run, write, monkeypatch):
+    keys = "draw: {a: 1..9, b: 1..9}\nanswer: 1/(a - b)"
+    path = write("".join(question(keys).replace("id: q", f"id: q{n}") for n in range(12)))
+    alone = run("check", path).output
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("derive.bank.cores.SECONDS_TO_START", 1e-9)
+    assert run("check", path).output == alone
+    assert "12 faults" in alone
 
 
 def test_the_example_is_sound(run, example_path):

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from derive.markup import to_text
-from derive.notation import rational
 
 
 def letter(variant, text):
@@ -104,34 +103,63 @@ def test_find_conditions_hold_for_every_value_of_the_symbols(ask):
     ]
 
 
-def test_working_is_checked_a_line_at_a_time(example):
-    variant = example["sigmoid-working"].variant(1)
-    true, false = variant.mark_line("σ(z)^2 exp(-z)"), variant.mark_line("σ(z)^2")
-    assert (true.unfinished, true.costs_attempt, true.score) == (True, False, 0)
-    assert (false.unfinished, false.costs_attempt) == (False, True)
+@pytest.mark.parametrize(
+    ("condition", "example", "typed", "status"),
+    [
+        ("c > 5", "6", "oo", "incorrect"),
+        ("2/(x^2 - 1) = c/(x - 1) - c/(x + 1)", "1", "1", "correct"),
+        ("2/(x^2 - 1) = c/(x - 1) - c/(x + 1)", "1", "-1", "incorrect"),
+        ("sqrt(c*x^2) = 0", "0", "-1", "incorrect"),
+    ],
+)
+def test_found_values_are_finite_and_identities_may_have_poles(
+    ask, condition, example, typed, status
+):
+    keys = f"symbols: {{x: real}}\nfind: {{c: real}}\nsuch_that: {condition}\nanswer: {example}"
+    assert ask(keys).mark(typed).status == status
+
+
+def test_a_failed_condition_is_stated_with_its_values(ask):
+    keys = "let:\n  p: (1, -2)\n  k: -3\nfind: {w: vector(2)}\nsuch_that: dot(w, p) = 2k"
+    assert "dot(w, (1, -2)) = 2(-3)" in ask(keys + "\nanswer: (0, 3)").mark("(1, 1)").hint
 
 
 @pytest.mark.parametrize(
-    ("start", "key", "midway", "end"),
+    ("prompt", "typed", "status"),
     [
-        ("(x + 1)^2", "x^2 + 2*x + 1", "(x + 1)(x + 1)", "1 + 2x + x^2"),
-        ("x^2 - 9", "(x - 3)*(x + 3)", "x^2 - 3^2", "(x + 3)(x - 3)"),
-        ("2*x + 3 = 7", "x = 2", "2x = 4", "2x = 4 => x = 2"),
-        ("sin(x)^2 + cos(x)^2 + x", "1 + x", "x + cos(x)^2 + sin(x)^2", "x + 1"),
+        ("What is the domain of $f$?", "[0, 1]", "correct"),
+        ("What is the domain of $f$?", "(0, 1)", "incorrect"),
+        ("On which closed interval does it fall?", "[0, 1)", "incorrect"),
+        ("On which closed interval does it fall?", "[0, 1/2] U [1/2, 1]", "correct"),
+        ("Give the lowest point on the interval $[0, 3]$.", "(0, 1)", "correct"),
+        ("Give the weights.", "(0, 1)", "correct"),
     ],
 )
-def test_working_is_never_finished_by_retyping(ask, start, key, midway, end):
-    variant = ask(f"symbols: {{x: real}}\nstart: {start}\nanswer: {key}")
-    assert variant.mark(start).unfinished
-    assert variant.mark(midway).unfinished
-    assert variant.mark(end)
-    assert variant.mark(variant.answer)
+def test_a_pair_is_an_interval_where_the_prompt_asks_for_one(ask, prompt, typed, status):
+    variant = ask(f"prompt: {prompt}\nanswer: [0, 1]")
+    assert (variant.answer, variant.mark(typed).status) == ("[0, 1]", status)
 
 
-def test_working_that_only_its_length_calls_unfinished_goes_to_review(ask):
-    variant = ask("symbols: {x: real}\nstart: sin(x)^2 + cos(x)^2 + x\nanswer: 1 + x")
-    assert variant.mark("x + cos(0)").status == "undecided"
-    assert variant.mark_line("x + cos(0)").unfinished
+@pytest.mark.parametrize(("credit", "score"), [("1/10", 0.2), ("12.5%", 0.25), ("100%", 2)])
+def test_credit_is_any_share(ask, credit, score):
+    assert (
+        ask(f"points: 2\nanswer: 1\nmistakes: {{answer: 2, credit: {credit}}}").mark("2").score
+        == score
+    )
+
+
+def test_names_may_be_listed_with_commas(ask):
+    variant = ask("""
+        tags: trig, week 2
+        symbols:
+          x, y: real
+        draw:
+          a, b: 2..2
+        answer: a*sin(x) + b*cos(y)
+        only: sin, cos
+        """)
+    assert variant.part.question.tags == ("trig", "week 2")
+    assert variant.mark("2cos(y) + 2sin(x)")
 
 
 def test_retyping_arithmetic_earns_nothing_and_costs_no_attempt(ask):
@@ -184,77 +212,31 @@ def test_match_and_order(example):
     first, second, third = (letter(order, text) for text in ("Weight", "Add", "Apply"))
     assert order.mark(f"{first} -> {second} -> {third}")
     assert order.mark(first + third + second).score == 0
+    assert order.mark(f"2. {second} 1. {first} 3. {third}")
+    assert not order.mark(f"1. {first} 3. {second} 2. {third}")
     assert order.mark(first * 3).status == "invalid"
 
 
-@pytest.mark.parametrize(("term", "typed"), [("-1", "1"), ("3:20", "320"), ("0.5", "05")])
+@pytest.mark.parametrize(
+    ("term", "typed"),
+    [("-1", "1"), ("3:20", "320"), ("0.5", "05"), ("5", ".5"), ("f'(x)", "f(x)"), ("n!", "n")],
+)
 def test_signs_and_points_in_a_term_are_not_punctuation(ask, term, typed):
     variant = ask(f"term: {term}")
     assert variant.mark(term)
     assert not variant.mark(typed)
 
 
-def test_a_slip_is_followed_through(example):
-    first, second = example.questions[2].variants(4)
-    slip = rational(first.expected) * 3
-    typed, earlier = f"{rational(second.expected) * 3}", {"margin.functional": f"{slip}"}
-    assert not second.mark(typed)
-    assert (second.mark(typed, earlier).score, second.mark(typed, earlier).followed) == (2, True)
-    assert second.mark(second.answer, earlier).score == 2
-
-
 @pytest.mark.parametrize(
-    ("first", "second", "slip", "typed", "status"),
+    ("term", "typed", "status"),
     [
-        ("6", "first/5", "5", "1", "correct"),
-        ("6", "first/5", "0", "0", "incorrect"),
-        ("6", "first/5", "3 - 3", "0", "incorrect"),
-        ("6", "first/5", "(1, 2)", "(1/5, 2/5)", "invalid"),
-        ("6", "first/5", "(7", "7/5", "undecided"),
-        ("6", "first/5", " ", "7/5", "incorrect"),
-        ("6", "first^3", "1", "1", "incorrect"),
-        ("6", "1/first", "0", "0", "incorrect"),
-        ("6", "exp(first)", "0", "1", "undecided"),
-        ("6", "sign(first)", "-1", "-1", "correct"),
-        ("6", "relu(first)", "-6", "0", "correct"),
-        ("3*x^2", "diff(first, x)", "4x^3", "12x^2", "correct"),
-        ("3*x^2", "diff(first, x)", "7", "0", "incorrect"),
-        ("3*x^2", "diff(first, x)", "x", "1", "incorrect"),
-        ("3*x^2", "diff(first, x)", "e^x", "e^x", "incorrect"),
-        ("3*x^2", "subs(first, x, 2)", "2x^2", "8", "correct"),
-        ("3*x^2", "subs(first, x, 2)", "7 + x - x", "7", "incorrect"),
-        ("(3, 4)", "norm(first)", "(5, 12)", "13", "correct"),
-        ("(3, 4)", "norm(first)", "(0, 0)", "0", "incorrect"),
+        ("the chain rule", "chain rule", "undecided"),
+        (r"$\lambda$", "λ", "correct"),
+        ("k-NN", "knn", "correct"),
     ],
 )
-def test_follow_through_rewards_slips_and_not_tricks(load, first, second, slip, typed, status):
-    bank = load(f"""
-        - id: q
-          prompt: Well?
-          symbols: {{x: real}}
-          parts:
-            - id: first
-              answer: {first}
-            - id: second
-              let:
-                helper: {second}
-              answer: helper
-        """)
-    assert bank["q.second"].variant(1).mark(typed, {"q.first": slip}).status == status
-
-
-def test_follow_through_passes_over_a_blank_part(load):
-    parts = "[{id: a, answer: 5}, {id: b, answer: a + 1}, {id: c, answer: 10*b}]"
-    last = load(f"- id: q\n  prompt: Well?\n  parts: {parts}")["q.c"].variant(1)
-    assert last.mark("40", {"q.a": "3"})
-    assert last.mark("90", {"q.a": "3", "q.b": "9"})
-
-
-def test_follow_through_reaches_a_find_part(load):
-    find = "{id: b, find: {n: real}, such_that: n > a, answer: n = a + 1}"
-    last = load(f"- id: q\n  prompt: Well?\n  parts: [{{id: a, answer: 5}}, {find}]")["q.b"]
-    marks = [last.variant(1).mark("4", {"q.a": slip}).status for slip in ("5", "3", "0")]
-    assert marks == ["incorrect", "correct", "undecided"]
+def test_other_spellings_of_a_term(ask, term, typed, status):
+    assert ask(f"term: {term}").mark(typed).status == status
 
 
 def test_hints_run_from_the_authors_to_the_solution_and_stop_short(ask):

@@ -108,9 +108,10 @@ CONTEXTS = [
     (r"\sin @", "sin(@)"),
 ]
 VALUES = ["-3", "12", "2/3", "-1/2", "0.5", "x - 1", "-x", "2*x", "x^2", "1 + sqrt(2)", "sqrt(2)"]
+VALUES += ["exp(x)"]
 
 
-@settings(max_examples=190, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=204, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(CONTEXTS), st.sampled_from(VALUES))
 def test_a_value_never_changes_the_meaning(ask, context, value):
     text = context[0].replace("@", r"\var{a}")
@@ -125,6 +126,11 @@ def test_a_value_never_changes_the_meaning(ask, context, value):
         (r"$\var{a}x \le \var{a} \text{ or } \var{a}$", r"$-3x \le -3 \text{ or } -3$"),
         (r"Take \var{a}, then 5 - \var{a} and \var{a}^2.", "Take -3, then 5 - (-3) and (-3)^2."),
         (r"A \var{-a}-input unit, $x_\var{a^2 + 1}$", "A 3-input unit, $x_{10}$"),
+        (
+            r"$\sin \var{-a}x + \cos^2\var{a} t + \ln \var{a}$",
+            r"$\sin 3x + \cos^2 -3 t + \ln \left(-3\right)$",
+        ),
+        (r"$\var{exp(a)}^2$", r"$\left(e^{-3}\right)^2$"),
         (r"Half is \var{a/2}, or \var{0.5*a}", r"Half is $-\frac{3}{2}$, or -1.5"),
     ],
 )

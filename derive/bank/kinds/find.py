@@ -11,7 +11,7 @@ from derive.bank.names import Names
 from derive.bank.spec import PartSpec
 from derive.bank.values import Values, carried_out, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
-from derive.checking import UndefinedError, tidy
+from derive.checking import Key, UndefinedError, tidy
 from derive.checking.answers import read_answer
 from derive.errors import InputError
 from derive.markup import math
@@ -21,6 +21,7 @@ from derive.notation import (
     Scope,
     Shape,
     canonical_name,
+    free_names,
     joined,
     map_args,
     number,
@@ -34,8 +35,8 @@ from derive.notation import (
     to_unicode,
 )
 from derive.notation.scope import DIMENSION
-from derive.notation.shapes import describe
-from derive.notation.tree import Index, Listing, Logic, Name, Relation
+from derive.notation.shapes import describe, is_infinite
+from derive.notation.tree import Index, Listing, Logic, Name, Number, Relation
 
 # The name before an =, after whatever separates it from the value before.
 _TARGET = re.compile(r"(?:^|(?<=[\s,;$]))([^\s,;=$\[]+(?:\[[\d, ]+\])?)\s*:?=(?!=)")
@@ -198,6 +199,8 @@ class Find(Variant):
                     message = f"{name} must be {describe(domain.shape)}."
                     return self.scored("incorrect", message, evidence="shape")
                 values[name] = tidy(given[name], self.scope)
+                if is_infinite(values[name]):
+                    return self.scored("incorrect", f"{name} must be finite.", evidence="shape")
                 inside = is_true(domain.condition(values[name]), self.scope)
                 if inside is None:
                     return self.scored("undecided", f"It is unclear whether {name} is {kind}.")
@@ -221,7 +224,7 @@ class Find(Variant):
         unclear = None
         for text, condition in zip(self.spec.such_that, conditions, strict=True):
             node = carried_out(substitute(condition, values), self.scope, bounded=True)
-            met = is_true(node, self.scope, self.assumptions)
+            met = self._is_identity(node) or is_true(node, self.scope, self.assumptions)
             if met is False:
                 message = f"This condition fails: {self._stated(text)}. {self._outcome(node)}"
                 return self.scored("incorrect", message.strip(), evidence="counterexample")
@@ -230,11 +233,29 @@ class Find(Variant):
             return self.scored("undecided", f"It is unclear whether {self._stated(unclear)}.")
         return self.scored("correct", "These values meet every condition.", evidence="proof")
 
+    def _is_identity(self, node: Node) -> bool:
+        """Sides that are the same formula are equal, though both may have poles."""
+        if not (isinstance(node, Relation) and node.signs == ("=",) and free_names(node)):
+            return False
+        try:
+            return all(
+                Key(one, self.scope, self.assumptions).mark(other)
+                for one, other in (node.args, node.args[::-1])
+            )
+        except InputError:
+            return False
+
     def _stated(self, condition: Text) -> str:
-        """As written, with the values of any names that the learner has not been told."""
-        words = {canonical_name(word) for word in re.findall(r"[^\W\d]\w*", condition)}
-        hidden = {name: value for name, value in self.values.items() if name in words}
-        return f"{condition}, where {_spelt(hidden)}" if hidden else str(condition)
+        """As written, but with values for the names that the learner has not been told."""
+
+        def value_of(word: re.Match[str]) -> str:
+            if (value := self.values.get(canonical_name(word[0]))) is None:
+                return word[0]
+            follows_digit = condition[: word.start()].rstrip()[-1:].isdigit()
+            stands_alone = isinstance(value, Listing | Number) and not follows_digit
+            return to_plain(value) if stands_alone else f"({to_plain(value)})"
+
+        return re.sub(r"[^\W\d]\w*", value_of, condition)
 
     def _outcome(self, node: Node) -> str:
         def sides(part: Node) -> Node:

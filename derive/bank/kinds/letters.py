@@ -102,6 +102,16 @@ class Lettered(Variant):
             raise NotationError(f"The options are {known[0]} to {known[-1]}. {self.how}")
         return [self._shown[known.index(letter)] for letter in "".join(words)]
 
+    def _by_number(self, text: str, count: int) -> str:
+        """The letters of `2b 1a` in their numbers' order, with ? for a gap. Empty if unnumbered."""
+        if not (numbered := _NUMBERED.findall(text.lower())):
+            return ""
+        given = {int(number): letter for number, letter in numbered}
+        stray = _BETWEEN_LETTERS.sub("", _NUMBERED.sub("", text.lower())).strip("-–")
+        if stray or len(given) < len(numbered) or not set(given) <= set(range(1, count + 1)):
+            raise NotationError(f"Use the numbers 1 to {count}, once each. {self.how}")
+        return "".join(given.get(number, "?") for number in range(1, count + 1))
+
     def _in_full(self, text: str) -> list[int]:
         """A web form saves the options' texts, with or without letters, between , or ; marks."""
         places, rest = [], _gist(text).casefold()
@@ -263,7 +273,9 @@ class Order(Lettered):
 
     def _ordered(self, text: str) -> list[int]:
         is_worded = re.search(r"[,;]\s*\w\w", text) and self._in_full(text)
-        places = is_worded or self._places(re.sub(r"\d+[.):]?|[-–]", " ", text))
+        places = is_worded or self._places(
+            self._by_number(text, len(self._shown)) or re.sub(r"[-–]", " ", text)
+        )
         if sorted(places) != sorted(self._shown):
             raise NotationError(f"Use each of the {len(self._shown)} letters once. {self.how}")
         return places
@@ -321,15 +333,10 @@ class Match(Lettered):
 
     def _paired(self, text: str) -> list[int | None]:
         """An option for each item, or None where it is left open with ? or -."""
-        text, count = text.lower(), len(self.items)
-        if numbered := _NUMBERED.findall(text):
-            given = {int(number): letter for number, letter in numbered}
-            stray = _BETWEEN_LETTERS.sub("", _NUMBERED.sub("", text))
-            if stray or len(given) < len(numbered) or not set(given) <= set(range(1, count + 1)):
-                raise NotationError(f"Number the items 1 to {count}, once each. {self.how}")
-            letters = "".join(given.get(number, "?") for number in range(1, count + 1))
-        else:
-            letters = _BETWEEN_LETTERS.sub("", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
+        count = len(self.items)
+        letters = self._by_number(text, count) or _BETWEEN_LETTERS.sub(
+            "", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
+        )
         places = [None if letter in "?-_" else self._places(letter)[0] for letter in letters]
         if len(places) != count:
             raise NotationError(f"There are {count} items. {self.how} Type ? for one you leave.")
@@ -347,7 +354,7 @@ class Match(Lettered):
         ]
         if not wrong:
             return self.scored("correct", "Right.", read_as=self._spelt(places))
-        hint = f"Item{'s' * (len(wrong) > 1)} {listed(wrong)} {'are' if wrong[1:] else 'is'} wrong."
+        hint = f"Items {listed(wrong)} are wrong." if wrong[1:] else f"Item {wrong[0]} is wrong."
         share = 1 - Fraction(len(wrong), len(places))
         message = f"{hint} The key is {self.answer}."
         return self.scored("incorrect", message, share, hint=hint, read_as=self._spelt(places))

@@ -12,6 +12,7 @@ from derive.bank.spec import MistakeSpec, PartSpec
 from derive.bank.values import Values
 from derive.bank.variant import Answers, Mark, Reading, Variant, listed
 from derive.checking import Key, Verdict, approximate
+from derive.checking.solved import gives_every_value
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
@@ -22,6 +23,7 @@ from derive.notation import (
     TRUE,
     Node,
     Shape,
+    call,
     free_names,
     rational,
     shape_of,
@@ -30,7 +32,7 @@ from derive.notation import (
     to_unicode,
     walk,
 )
-from derive.notation.tree import Call, Divide, Power, Relation
+from derive.notation.tree import Call, Divide, Listing, Power, Relation, holds_any
 
 _FORMS = {
     "number": "Give a plain number.",
@@ -44,6 +46,11 @@ _FREEDOMS = {
     "positive scale": "Any positive multiple will do.",
     "constant": "You may add + C.",
 }
+
+_ASKS_FOR_INTERVAL = re.compile(
+    r"(?i)\b(?:(?:which|what|give (?:an?|the)|as an?|(?:find|state|is) the)(?: \w+){0,2}? interval"
+    r"|interval notation|(?:what is|find|give|state) (?:the|its)(?: \w+)? (?:domain|range))\b"
+)
 
 
 def _typeable(name: str, shape: Shape) -> str:
@@ -68,7 +75,7 @@ class Mathematics(Variant):
         # To the checker, a relation with an undefined side is merely false.
         for part in walk(self.expected) if self._key.shape == STATEMENT else ():
             for side in part.args if isinstance(part, Relation) else ():
-                if any(isinstance(node, Divide | Call | Power) for node in walk(side)):
+                if holds_any(side, (Divide, Call, Power)):
                     self._require_defined(side)
 
     def _require_defined(self, node: Node) -> None:
@@ -105,11 +112,19 @@ class Mathematics(Variant):
     def expected(self) -> Node:
         return self.defined(self._written, f"the key of {self.part.id}")
 
+    def _is_interval(self, node: Node) -> bool:
+        """[0, 1] is a vector, unless the prompt asks for an interval."""
+        is_pair = isinstance(node, Listing) and node.brackets in ("()", "[]")
+        asked = is_pair and _ASKS_FOR_INTERVAL.search(self.spec.prompt or "")
+        return bool(asked) and shape_of(node, self.scope) == (2,)
+
     @cached_property
     def _form(self) -> str:
         return self.spec.form or "finished"
 
     def _key_for(self, node: Node, form: str, only: tuple[str, ...] | None) -> Key:
+        if self._is_interval(node):  # In a union, a pair can only be an interval.
+            node = call("union", node, node)
         return self.part.shared_key(node, self.assumptions, form, only)
 
     def _strict_key(self, node: Node) -> Key:
@@ -153,12 +168,16 @@ class Mathematics(Variant):
     # What is shown
 
     @property
+    def _model(self) -> Node:
+        return self.expected if self._is_interval(self.expected) else self._key.model_answer
+
+    @property
     def answer(self) -> str:
-        return to_plain(self._key.model_answer)
+        return to_plain(self._model)
 
     @property
     def key(self) -> str:
-        return math(to_latex(self._key.model_answer, self.scope) + self._in_decimals)
+        return math(to_latex(self._model, self.scope) + self._in_decimals)
 
     @property
     def _in_decimals(self) -> str:
@@ -175,28 +194,33 @@ class Mathematics(Variant):
 
     @property
     def how(self) -> str:
-        spec, shape = self.spec, self._key.shape
-        symbols = [_typeable(name, kind.shape) for name, kind in self.scope.symbols.items()]
         if self.expected in (TRUE, FALSE):
             return "Give true or false."
+        within = f", to within {self.spec.tolerance}" if self.spec.tolerance else ""
+        symbols = [_typeable(name, kind.shape) for name, kind in self.scope.symbols.items()]
+        usable = f"You may use {listed(symbols)}." if symbols else ""
+        return " ".join(filter(None, [f"Give {self._wanted}{within}.", usable, *self._constraints]))
+
+    @property
+    def _wanted(self) -> str:
+        key, shape = self.expected, self._key.shape
         if shape == STATEMENT:
-            kind = "an equation or inequality"
-        elif shape == SET:
-            kind = "a set: its members in braces, or an interval"
-        elif len(shape) == 2:
-            kind = "a matrix by rows, as [[1, 2], [3, 4]]"
-        elif shape and not symbols:
-            kind = "the numbers in brackets, with commas between"
-        elif symbols:
-            kind = "a number or a formula" if not shape else "a vector"
-        else:
-            kind = "a number" if spec.tolerance else "an exact value"
-        sentences = [
-            f"Give {kind}{f', to within {spec.tolerance}' if spec.tolerance else ''}.",
-            f"You may use {listed(symbols)}." if symbols else "",
-            *self._constraints,
-        ]
-        return " ".join(filter(None, sentences))
+            signs = {
+                sign for part in walk(key) if isinstance(part, Relation) for sign in part.signs
+            }
+            if signs != {"="}:
+                return "an inequality"
+            return "every solution" if gives_every_value(key, self.scope) else "an equation"
+        if shape == SET:
+            return "an interval" if self._is_interval(key) else "a set: {1, 2}, or an interval"
+        if len(shape) == 2:
+            return "a matrix by rows, as [[1, 2], [3, 4]]"
+        if self.scope.symbols:
+            return "a vector" if shape else "a number or a formula"
+        if shape:
+            return "the numbers in brackets, with commas between"
+        is_whole = self.answer.removeprefix("-").isdigit()
+        return "a number" if self.spec.tolerance or is_whole else "an exact value"
 
     @property
     def _constraints(self) -> list[str]:

@@ -10,15 +10,22 @@ from derive.bank.names import Names
 from derive.bank.spec import PartSpec
 from derive.bank.variant import Answers, Mark, Reading, Variant
 from derive.errors import printable
+from derive.markup import to_text
 from derive.notation import NotationError, to_plain
 
 # A sign, and a mark between digits, are mathematics and not punctuation: -1 is not 1.
-_MEANINGFUL = re.compile(r"[^\W_]|[+<>=≤≥≠∞]|(?<!\w)-(?=\d)|(?<=\d)[-.:/^](?=\d)")
+_MEANINGFUL = re.compile(r"[^\W_]|[+<>=≤≥≠∞]|(?<!\w)[-.](?=\d)|(?<=\d)[-.:/^](?=\d)")
+# It has an operator, a prime or a bracket, and no word of three letters.
+_FORMULA = re.compile(r"(?!.*[^\W\d_]{3}).*['!^/*(|].*")
+
+
+def _folded(words: str) -> str:
+    return unicodedata.normalize("NFKC", words).casefold().replace("−", "-").replace("’", "'")
 
 
 def essence(words: str) -> str:
     """Without case, spacing and punctuation."""
-    folded = unicodedata.normalize("NFKC", words).casefold().replace("−", "-")
+    folded = _folded(words)
     return "".join(c for at, c in enumerate(folded) if _counts(folded, at))
 
 
@@ -50,8 +57,9 @@ class Term(Variant):
         ]
 
     @cached_property
-    def _essences(self) -> set[str]:
-        return set(map(essence, self._terms))
+    def _spellings(self) -> list[str]:
+        r"""As written and as shown, so that $\lambda$ may be typed λ."""
+        return self._terms + [to_text(term) for term in self._terms if "\\" in term]
 
     @property
     def how(self) -> str:
@@ -73,7 +81,7 @@ class Term(Variant):
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
         read_as, given = self._read(text).text, essence(text)
-        if given in self._essences:
+        if any(_is_same(text, term) for term in self._spellings):
             return self.scored("correct", "Right.", read_as=read_as)
         wrong = self.scored(
             "incorrect",
@@ -85,7 +93,7 @@ class Term(Variant):
         for mistake in self.spec.mistakes:
             if essence(self.fill(mistake.answer)) == given:
                 return self.slipped(mistake, wrong)
-        if any(_is_near(given, term) for term in self._essences):
+        if any(_is_near(given, term) for term in map(essence, self._spellings)):
             return self.scored(
                 "undecided",
                 f"This is near the key, {self.answer}, and may or may not mean the same.",
@@ -96,14 +104,22 @@ class Term(Variant):
         return wrong
 
 
+def _is_same(given: str, term: str) -> bool:
+    """In a formula such as f'(x) or n!, every mark counts."""
+    if _FORMULA.fullmatch(term):
+        return re.sub(r"[\s$]|\.$", "", _folded(given)) == re.sub(r"[\s$]", "", _folded(term))
+    return essence(given) == essence(term)
+
+
 def _is_near(given: str, term: str) -> bool:
-    """Spelt much like the term, or holding it among other words."""
+    """Spelt much like the term, or holding it among other words, or the most of it."""
     from rapidfuzz.distance import OSA
 
     if not any(map(str.isalpha, term)) or len(term) < 3:
-        return False
+        return given == term
     slack = 1 + (len(term) > 5) + (len(term) > 12)
-    return term in given or OSA.distance(given, term, score_cutoff=slack) <= slack
+    within = term in given or (given in term and 2 * len(given) >= len(term))
+    return within or OSA.distance(given, term, score_cutoff=slack) <= slack
 
 
 class Recall(Variant):

@@ -1,6 +1,8 @@
 """Questions that give a first line, and check each line of the learner's own working."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,7 +10,7 @@ from derive.bank.draws import split_outside_brackets
 from derive.bank.faults import Faults, Text
 from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.spec import ARROW, LINE_LEAD
-from derive.bank.values import has_calculus, shown
+from derive.bank.values import carried_out, has_calculus, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading
 from derive.errors import InputError
 from derive.notation import (
@@ -17,13 +19,20 @@ from derive.notation import (
     NotationError,
     free_names,
     map_args,
-    shape_of,
-    to_plain,
+    parse,
+    to_unicode,
     walk,
 )
+from derive.notation.tree import At, Divide, Relation, holds_any
 
 _EQUALS = re.compile(r"(?<![<>!=:])=(?![=<>])")
-_TELLING_FORMS = ("finished", "factored", "expanded", "single fraction", "lowest terms")
+_FORMS = ("finished", "expanded", "factored")
+_FORMS_OF_FRACTIONS = ("finished", "lowest terms", "expanded", "factored", "single fraction")
+
+
+def _pieces(node: Node) -> Counter[Node]:
+    """What a formula is written with, whatever their order."""
+    return Counter(replace(part, args=()) for part in walk(node))
 
 
 class Working(Mathematics):
@@ -60,16 +69,15 @@ class Working(Mathematics):
                     f"`start` does not equal the key. {said} Correct one of them."
                 )
 
-    @cached_property
-    def _can_be_retyped(self) -> bool:
-        return not has_calculus(self.start)
+    # When the working is finished
 
     @cached_property
     def _form(self) -> str:
         """Unless the author says what is finished, a form that the key has and the start lacks."""
-        if self.spec.form or self.spec.only is not None or not self._can_be_retyped:
+        if self.spec.form or self.spec.only is not None or has_calculus(self.start):
             return self.spec.form or "finished"
-        return next(filter(self._tells_apart, _TELLING_FORMS), "finished")
+        forms = _FORMS_OF_FRACTIONS if holds_any(self.start, (Divide,)) else _FORMS
+        return next(filter(self._tells_apart, forms), "finished")
 
     def _tells_apart(self, form: str) -> bool:
         try:
@@ -79,64 +87,115 @@ class Working(Mathematics):
         return bool(key.mark(key.model_answer)) and not key.mark(self._first)
 
     @cached_property
-    def _ends_by_length(self) -> bool:
-        """No form tells the key from the start, so the last line is one as short as the key."""
-        return self._can_be_retyped and bool(self._key.mark(self._first))
+    def _start_would_pass(self) -> bool:
+        return not has_calculus(self.start) and bool(self._key.mark(self._first))
+
+    def _by_likeness(self, mark: Mark, last: Node) -> Mark:
+        """Where no form tells the key from the start, only the look of the last line can."""
+        line, key, start = map(_pieces, (last, self._key.model_answer, self.start))
+        if line == key or line.total() <= key.total() < start.total():
+            return mark
+        if line == start:
+            return self._true_so_far(mark.read_as, "That is the line that you were given.")
+        unfinished = self._true_so_far(mark.read_as, "That line is true, but may not be the last.")
+        return replace(unfinished, status="undecided")
+
+    def _true_so_far(self, read_as: str, message: str) -> Mark:
+        return self.scored("incorrect", message, evidence="form", read_as=read_as)
 
     @property
     def how(self) -> str:
         lines = "Work a line at a time; each is checked, and the last is your answer."
         return " ".join(filter(None, [lines, *self._constraints]))
 
+    # Reading the lines
+
     def _lines(self, text: str) -> list[str]:
         """Split at line breaks, arrows and semicolons, and at the = of a chain."""
-        lines: list[str] = []
-        for line in filter(str.strip, text.splitlines()):
-            pieces = re.split(ARROW, LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line))
-            pieces = [part for piece in pieces for part in split_outside_brackets(piece, ";")]
-            if shape_of(self.expected, self.scope) != STATEMENT:
-                pieces = [side for piece in pieces for side in self._sides(piece)]
-            lines += filter(str.strip, pieces)
-        return lines or [text]
+        split = self._with_ends if self._key.shape == STATEMENT else self._sides
+        pieces = (
+            piece
+            for line in text.splitlines()
+            for clause in re.split(ARROW, LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line))
+            for piece in split_outside_brackets(clause, ";")
+        )
+        return [line for piece in pieces for line in split(piece) if line.strip()] or [text]
 
     def _sides(self, chain: str) -> list[str]:
         first, *rest = _EQUALS.split(chain)
         if not rest or self._key.mark(first).status not in ("invalid", "incorrect"):
             return [first, *rest]
         labelled = f"{first}={rest[0]}"
-        is_label = self._key.mark(labelled).status != "invalid"
+        is_label = not self._with_calculus(first) and self._key.mark(labelled).status != "invalid"
         return [labelled, *rest[1:]] if is_label else [first, *rest]
 
+    def _with_ends(self, line: str) -> list[str]:
+        """`x = 4/2 = 2` has got as far as `x = 2`."""
+        first, *rest = _EQUALS.split(line)
+        with suppress(NotationError):
+            if rest[1:] and isinstance(self._key.read(line), Relation):
+                return [line, f"{first}={rest[-1]}"]
+        return [line]
+
+    def _with_calculus(self, line: str) -> Node | None:
+        """Working that starts from a derivative or a limit may hold some on the way."""
+        if has_calculus(self.start):
+            with suppress(InputError):
+                node = parse(line, self.scope.for_author)
+                # Nested `subs` could grow without bound.
+                if node == self.start or (has_calculus(node) and not holds_any(node, (At,))):
+                    return node
+        return None
+
     def _read(self, text: str) -> Reading:
-        *_, last = lines = self._lines(text)
+        *earlier, last = self._lines(text)
+        if node := self._with_calculus(last):
+            return Reading(to_unicode(node))
         try:
             return super()._read(last)
         except NotationError as error:
-            raise NotationError(error.message, (0, 0) if lines[1:] else error.span) from None
+            raise NotationError(error.message, (0, 0) if earlier else error.span) from None
+
+    # Marking them
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
         lines = self._lines(text)
         for number, line in enumerate(lines, 1):
-            mark = super()._mark(line, earlier)
-            if not (mark or mark.unfinished):
-                lead = f"Line {number}: " if lines[1:] else ""
-                span = None if lines[1:] else mark.span
-                return replace(mark, message=lead + mark.message, hint=lead + mark.hint, span=span)
-        return (
-            self._by_length(mark, self._key.read(line)) if mark and self._ends_by_length else mark
-        )
-
-    def _by_length(self, mark: Mark, line: Node) -> Mark:
-        size, limit = (len(list(walk(node))) for node in (line, self._key.model_answer))
-        if to_plain(line) == to_plain(self.start) != self.answer:
-            message = "That is the line that you were given."
-            return self.scored("incorrect", message, evidence="form", read_as=mark.read_as)
-        if size > limit:
-            message = "That line is true, but it can be made shorter."
-            return self.scored("undecided", message, evidence="form", read_as=mark.read_as)
+            mark = self._marked_line(line, earlier)
+            if mark or mark.unfinished or (number < len(lines) and self._is_implied(line)):
+                continue
+            if not lines[1:]:
+                return mark
+            lead = f"Line {number}: "
+            return replace(mark, message=lead + mark.message, hint=lead + mark.hint, span=None)
+        if mark and self._start_would_pass:
+            return self._by_likeness(mark, self._key.read(lines[-1]))
         return mark
+
+    def _marked_line(self, line: str, earlier: Answers) -> Mark:
+        if not (node := self._with_calculus(line)):
+            return super()._mark(line, earlier)
+        with suppress(InputError):
+            done = (
+                self._first if node == self.start else carried_out(node, self.scope, bounded=True)
+            )
+            if self.any_form.mark(done):
+                return self._true_so_far(to_unicode(node), "That is true. Now work it out.")
+        # How far a d/dx reaches is read in more than one way, so this is not called wrong.
+        message = "This line cannot be verified. Work its derivatives and limits out."
+        return self.scored("undecided", message, read_as=to_unicode(node))
+
+    def _is_implied(self, line: str) -> bool:
+        """Squaring an equation is sound, if a later line throws out what it lets in."""
+        with suppress(InputError):
+            return self._key.shape == STATEMENT and bool(
+                is_true(self._key.read(line), self.scope, (self.expected, *self.assumptions))
+            )
+        return False
 
     def mark_line(self, text: str) -> Mark:
         """A learner who is still at work carries on, where a marker would have to judge."""
         mark = self.mark(text)
+        if not mark and LINE_LEAD.match(text) and all(map(self._is_implied, self._lines(text))):
+            return self._true_so_far(mark.read_as, "That follows. Carry on.")
         return replace(mark, status="incorrect") if mark.unfinished else mark
