@@ -28,7 +28,7 @@ from derive.markup.figure.marks import (
     Region,
     Segment,
 )
-from derive.markup.formats import render, to_html, to_pdf, to_tex
+from derive.markup.formats import render, to_pdf
 from derive.markup.formula.text import math_to_text
 from derive.markup.prose import code, display, escape, faults, math, math_spans
 from derive.markup.screen import Screen, wrap
@@ -39,6 +39,5 @@ __all__ = [
     "AnswerSpace", "Bars", "Block", "Boundary", "Chain", "Curve", "Document", "Figure", "Heading",
     "Items", "Label", "Line", "Mark", "PageBreak", "Paragraph", "Points", "Region", "Screen",
     "Segment", "Table", "Together", "Verbatim", "code", "display", "escape", "faults", "math",
-    "math_spans", "math_to_text", "render", "to_ascii", "to_html", "to_pdf", "to_tex", "to_text",
-    "wrap",
+    "math_spans", "math_to_text", "render", "to_ascii", "to_pdf", "to_text", "wrap",
 ]  # fmt: skip

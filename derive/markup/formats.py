@@ -1,7 +1,7 @@
 """Choosing a printer."""
 
 from derive.errors import InputError
-from derive.markup.document import Document, Paragraph
+from derive.markup.document import Document
 from derive.markup.screen import Screen
 from derive.markup.terminal import PLAIN, document_text
 
@@ -25,18 +25,6 @@ def render(
 
         return document_html(document, fragment)
     raise InputError(f"There is no format {format!r}. Choose text, latex, markdown or html.")
-
-
-def to_tex(markdown: str) -> str:
-    from derive.markup.latex import Typesetter
-
-    return Typesetter().block(Paragraph(markdown))
-
-
-def to_html(markdown: str) -> str:
-    from derive.markup.web import block_html
-
-    return block_html(Paragraph(markdown))
 
 
 def to_pdf(document: Document) -> bytes:

@@ -47,6 +47,10 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \raggedbottom
 \allowdisplaybreaks
 """
+_NOTE = r"""% A line's reason and evidence. Leave out #3 to hide the evidence.
+\providecommand{\stepnote}[3][0.3]{%
+  \tag*{\parbox[t]{#1\linewidth}{\footnotesize\raggedright #2 \textit{#3}\strut}}}
+"""
 _FOOTER = r"""\newcommand{\footer}{}
 \makeatletter
 \renewcommand{\@oddfoot}{\small\footer\hfil\thepage}
@@ -70,9 +74,10 @@ def document_latex(document: Document, fragment: bool) -> str:
         top.insert(0, setter.block(blocks.pop(0)))
     body = "\n\n".join(filter(None, [*top, setter.stacked(blocks)]))
     packages = ", ".join(["amsmath", "amssymb", *sorted(setter.packages)])
+    note = _NOTE * (r"\stepnote" in body)
     if fragment:
-        return f"% Needs \\usepackage{{{packages}}}\n{body}\n"
-    extras = _FOOTER * (r"\footer" in body) + _TOGETHER * ("{together}" in body)
+        return f"% Needs \\usepackage{{{packages}}}\n{note}{body}\n"
+    extras = note + _FOOTER * (r"\footer" in body) + _TOGETHER * ("{together}" in body)
     empty = r"\null" * (not body)
     return (
         f"{_PREAMBLE % packages}{extras}\\begin{{document}}\n\n{body}{empty}\n\n\\end{{document}}\n"
@@ -243,10 +248,11 @@ class Typesetter:
         return shown + [rf"\qquad {{}} {self.shrunk(row, room - 2)}" for row in rest]
 
     def note(self, line: Line, share: float) -> str:
-        evidence = rf"\textit{{[{escaped(line.evidence)}]}}" * bool(line.evidence)
-        text = joined([self.within(self.room * share).inline(line.reason), evidence])
-        box = rf"\parbox[t]{{{share:.2f}\linewidth}}{{\footnotesize\raggedright {text}\strut}}"
-        return f"\n    \\tag*{{{box}}}" if text else ""
+        if not line.reason and not line.evidence:
+            return ""
+        reason = self.within(self.room * share).inline(line.reason)
+        evidence = f"[{escaped(line.evidence)}]" * bool(line.evidence)
+        return f"\n    \\stepnote[{share}]{{{reason}}}{{{evidence}}}"
 
     def items(self, items: Items) -> str:
         inner, rows = self.within(self.room - 3.5), []

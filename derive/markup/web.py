@@ -59,10 +59,10 @@ def document_html(document: Document, fragment: bool) -> str:
 
 
 def _stacked(blocks: Sequence[Block]) -> str:
-    return "\n".join(filter(None, map(block_html, blocks)))
+    return "\n".join(filter(None, map(_block, blocks)))
 
 
-def block_html(block: Block) -> str:
+def _block(block: Block) -> str:
     match block:
         case prose.Prose(text):
             return f"<p>{_inline(text)}</p>"
@@ -79,7 +79,7 @@ def block_html(block: Block) -> str:
         case Items():
             box = "☐&#160;" * (block.marker == "box")
             rows = (
-                f"<li><span>{box}{label or '•'}</span><div>{block_html(item)}</div></li>"
+                f"<li><span>{box}{label or '•'}</span><div>{_block(item)}</div></li>"
                 for label, item in block.labelled()
             )
             return "<ul>\n" + "\n".join(rows) + "\n</ul>"
@@ -141,5 +141,5 @@ def _table(table: Table) -> str:
     header, *rows = table.grid
     head = f"<thead>{row(header, 'th')}</thead>\n" * any(header)
     body = "\n".join(row(cells, "td") for cells in rows)
-    caption = block_html(Paragraph(table.caption))
+    caption = _block(Paragraph(table.caption))
     return f'{caption}<div class="scroll"><table>\n{head}<tbody>\n{body}\n</tbody></table></div>'

@@ -122,16 +122,14 @@ class Board:
     # What is known
 
     def declare(self, **symbols: str | Domain) -> None:
-        kept = {name: v for name, v in self.context.definitions.items() if name not in symbols}
-        self.context = replace(self.context, scope=self.scope.declare(symbols), definitions=kept)
+        self.context = replace(self.context.without(*symbols), scope=self.scope.declare(symbols))
 
     def assume(self, statement: Formula) -> None:
-        assumptions = (*self.context.assumptions, self.read(statement))
-        self.context = replace(self.context, assumptions=assumptions)
+        self.context = self.context.assuming(self.read(statement))
 
     def _name(self, name: str, value: Node) -> None:
         self.declare(**{name: Domain(shape_of(value, self.scope))})
-        self.context = replace(self.context, definitions={**self.context.definitions, name: value})
+        self.context = self.context.defining(name, value)
 
     def keep(self) -> None:
         """Take the last line, which gives a name's value, as that name's definition."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import isnan
 
 from derive.checking import Key, Verdict, holds
 from derive.errors import InputError
 from derive.notation import (
+    FALSE,
+    STATEMENT,
     Node,
     NotationError,
     Scope,
@@ -20,7 +23,9 @@ from derive.notation import (
 )
 from derive.notation.scope import is_array
 from derive.notation.shapes import describe, is_infinite
-from derive.notation.tree import At, Derivative, Limit, Multiply, Name, Relation
+from derive.notation.tree import At, Derivative, Limit, Multiply, Name, Relation, Series, holds_any
+from derive.steps.forms import negated, quotient, total
+from derive.steps.numeric import approximately
 from derive.steps.step import Evidence
 
 PROVED = Verdict("correct", "proof")
@@ -39,6 +44,28 @@ class Context:
         facts = (parse(fact, scope) if isinstance(fact, str) else fact for fact in assume)
         return Context(scope, tuple(facts))
 
+    @staticmethod
+    def supposing(scope: Scope, assume: Sequence[str]) -> "Context":
+        """The context of a user's assumptions, which must be relations that can all hold."""
+        context = Context.of(scope, assume)
+        for text, fact in zip(assume, context.assumptions, strict=True):
+            if shape_of(fact, scope) != STATEMENT:
+                raise InputError(f'--assume {text}: give a relation, as in "x > 0".')
+        if assume and holds(FALSE, scope, context.facts()):
+            raise InputError("The assumptions contradict each other. Leave one out.")
+        return context
+
+    def assuming(self, *facts: Node) -> "Context":
+        return replace(self, assumptions=(*self.assumptions, *facts))
+
+    def defining(self, name: str, value: Node) -> "Context":
+        return replace(self, definitions={**self.definitions, name: value})
+
+    def without(self, *names: str) -> "Context":
+        """With these names no longer defined."""
+        kept = {name: value for name, value in self.definitions.items() if name not in names}
+        return replace(self, definitions=kept)
+
     def meaning(self, node: Node, held: frozenset[str] = frozenset()) -> Node:
         """The node with definitions put in, except those `held`, and its calculus done."""
         match node:
@@ -46,7 +73,11 @@ class Context:
                 return self.meaning(self.definitions[name], held)
             case At(name, args=[body, value]):
                 inside = self.meaning(body, held | {name})
-                return substitute(inside, {name: self.meaning(value, held)})
+                found = substitute(inside, {name: self.meaning(value, held)})
+                slope = body.args and body == Derivative(args=(body.args[0], Name(name)))
+                if slope and not free_names(found) and isnan(approximately(found, self.scope)):
+                    return self.meaning(_by_definition(body.args[0], name, value), held)
+                return found
             case Derivative(args=[body, variable]):
                 from derive.steps.calculus import derivative
 
@@ -125,8 +156,22 @@ class Context:
         return replace(verdict, status="undecided") if verdict.status == "invalid" else verdict
 
 
+def with_names(scope: Scope, nodes: Sequence[Node]) -> Scope:
+    """The scope with the nodes' new names in it: real, unless one counts the terms of a sum."""
+    names = [name for node in nodes for name in free_names(node) if scope.domain(name) is None]
+    sums = (part for node in nodes for part in walk(node) if isinstance(part, Series))
+    counts = {name for part in sums for end in part.args[1:] for name in free_names(end)}
+    return scope.declare(dict.fromkeys(counts.intersection(names), "natural")).including(names)
+
+
+def _by_definition(body: Node, name: str, point: Node) -> Node:
+    """The derivative at a point where its formula fails, as that of x|x| does at 0."""
+    rise = total(body, negated(substitute(body, {name: point})))
+    return Limit(name, args=(quotient(rise, total(Name(name), negated(point))), point))
+
+
 def has_calculus(node: Node) -> bool:
-    return any(isinstance(part, Derivative | Limit) for part in walk(node))
+    return holds_any(node, (Derivative, Limit))
 
 
 def evidence_of(verdict: Verdict) -> Evidence:

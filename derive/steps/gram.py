@@ -13,6 +13,7 @@ from derive.notation import (
     map_args,
     shape_of,
     substitute,
+    to_plain,
 )
 from derive.notation.scope import DIMENSION
 from derive.notation.tree import (
@@ -29,12 +30,48 @@ from derive.notation.tree import (
     Series,
     number,
 )
+from derive.steps.forms import ONE, TWO, ZERO, power, product
 
 Term = tuple[Node, str]
 
 
 def has_open_vector(node: Node, scope: Scope) -> bool:
     return (DIMENSION,) in map(scope.arrays.get, free_names(node))
+
+
+def without_sums(node: Node, scope: Scope) -> Node:
+    """Each sum over all components of a product of two, as a dot product."""
+    node = map_args(node, lambda child: without_sums(child, scope))
+    if not isinstance(node, Series) or node.operation != "sum" or node.args[1] != ONE:
+        return node
+    index, last = Name(node.index), node.args[2]
+
+    def vector(part: Node) -> Node | None:
+        """The vector of which this is a component."""
+        if isinstance(part, Index) and part.args[1:] == (index,):
+            (length,) = shape_of(part.args[0], scope)
+            whole = to_plain(last) == str(length)
+            return part.args[0] if whole else None
+        varying = [each for each in part.args if node.index in free_names(each)]
+        linear = (
+            isinstance(part, Negate)
+            or (isinstance(part, Add) and len(varying) == len(part.args))
+            or (isinstance(part, Multiply) and len(varying) == 1)
+        )
+        found = {each: vector(each) for each in varying} if linear else {part: None}
+        if None in found.values() or not found:
+            return None
+        return map_args(part, lambda each: found.get(each) or each)
+
+    match node.args[0]:
+        case Power(args=[base, exponent]) if exponent == TWO and (whole := vector(base)):
+            return power(call("norm", whole), TWO)
+        case Multiply(args=factors):
+            vectors = [vector(part) for part in factors if node.index in free_names(part)]
+            constants = [part for part in factors if node.index not in free_names(part)]
+            if len(vectors) == 2 and vectors[0] and vectors[1]:
+                return product(*constants, call("dot", vectors[0], vectors[1]))
+    return node
 
 
 class Gram:
@@ -54,8 +91,8 @@ class Gram:
                 vectors = list(filter(self._is_vector, factors))
                 numbers = [self.scalar(factor) for factor in factors if factor not in vectors]
                 return Multiply(args=(*numbers, *map(self._dot, vectors[::2], vectors[1::2])))
-            case Series(index, "sum", args=[body, first, Name("D")]) if first == number(1):
-                return self._summed(body, Name(index))
+            case Series() if (dotted := without_sums(node, self.scope)) != node:
+                return self.scalar(dotted)
             case Index() | Series() | Listing():
                 raise _unsupported(node)
             case Name(name) if name in self.scope.arrays:
@@ -66,7 +103,7 @@ class Gram:
         """A vector, as multiples of named vectors."""
         match node:
             case Name(name) if self._is_vector(node):
-                return [(number(1), name)]
+                return [(ONE, name)]
             case Call("transpose", args=[vector]):
                 return self.terms(vector)
             case Add(args=vectors):
@@ -74,11 +111,11 @@ class Gram:
             case Negate(args=[vector]):
                 return self._scaled(vector, number(-1))
             case Divide(args=[vector, divisor]):
-                return self._scaled(vector, Divide(args=(number(1), divisor)))
+                return self._scaled(vector, Divide(args=(ONE, divisor)))
             case Multiply(args=factors):
                 last = max(i for i, factor in enumerate(factors) if self._is_vector(factor))
                 others = (*factors[:last], *factors[last + 1 :])
-                return self._scaled(factors[last], Multiply(args=(number(1), *others)))
+                return self._scaled(factors[last], Multiply(args=(ONE, *others)))
             case Piecewise():
                 pieces = [(self.terms(vector), self.scalar(when)) for vector, when in node.pieces]
                 names = dict.fromkeys(name for terms, _ in pieces for _, name in terms)
@@ -93,15 +130,6 @@ class Gram:
         if len(shape := shape_of(node, self.scope)) > 1:
             raise _unsupported(node)
         return bool(shape)
-
-    def _summed(self, body: Node, index: Node) -> Node:
-        """A dot product that was written as a sum over components."""
-        match body:
-            case Multiply(args=[Index(args=[left, i]), Index(args=[right, j])]) if i == j == index:
-                return self._dot(left, right)
-            case Power(args=[Index(args=[vector, i]), two]) if i == index and two == number(2):
-                return self._dot(vector, vector)
-        raise _unsupported(body)
 
     def _scaled(self, vector: Node, factor: Node) -> list[Term]:
         factor = self.scalar(factor)
@@ -120,7 +148,7 @@ class Gram:
 def _piecewise_multiple(name: str, pieces: list[tuple[list[Term], Node]]) -> Node:
     parts: list[Node] = []
     for terms, when in pieces:
-        parts += [Add(args=(number(0), *(size for size, each in terms if each == name))), when]
+        parts += [Add(args=(ZERO, *(size for size, each in terms if each == name))), when]
     return Piecewise(args=tuple(parts))
 
 

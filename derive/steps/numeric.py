@@ -1,13 +1,18 @@
-"""Floats for cross-checks and figures. They never decide that a line is right."""
+"""Derivatives measured on numbers. That is a test of a line, and never a proof."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import nan
+from math import isclose, isfinite, nan
 
-from derive.checking import approximate
+from derive.checking import approximate, truth
 from derive.errors import InputError
-from derive.notation import Node, Scope, map_args, number, walk
-from derive.notation.tree import Index, Name
+from derive.notation import Node, Scope, components, free_names, map_args, number, rational, walk
+from derive.notation.tree import Derivative, Index, Listing, Name, Series
+from derive.steps.forms import negated, quotient, replaced, total
+
+DIMENSION_TRIED = 3
+_STEP = Fraction(1, 10**20)
+_POINTS = 24
 
 
 def approximately(node: Node, scope: Scope) -> float:
@@ -18,13 +23,89 @@ def approximately(node: Node, scope: Scope) -> float:
         return nan
 
 
-def sample_points(nodes: Iterable[Node]) -> Iterator[dict[Node, Fraction]]:
-    """Distinct values for the unknowns: first between 0 and 1, where most functions are defined."""
-    parts = (part for node in nodes for part in walk(node) if isinstance(part, Name | Index))
-    unknowns = list(dict.fromkeys(parts))
-    for scale in (1, 13, -13):
-        yield {name: scale * Fraction(17 + 23 * i % 67, 97) for i, name in enumerate(unknowns)}
+def sample_points(nodes: Sequence[Node]) -> Iterator[dict[Node, Node]]:
+    """Values for the unknowns: between 0 and 1, then larger, then negative, then of mixed sign."""
+    unknowns = dict.fromkeys(unknown for node in nodes for unknown in _unknowns(node))
+    for trial in range(_POINTS):
+        scale, mixed = (1, 4, -1, -4)[trial % 4], trial // 4 % 2
+        yield {
+            unknown: number(
+                Fraction(7 + (31 * place + 43 * trial) % 89, 97)
+                * (1 if mixed and place % 2 else scale)
+            )
+            for place, unknown in enumerate(unknowns)
+        }
 
 
-def put(node: Node, point: Mapping[Node, Fraction]) -> Node:
-    return number(point[node]) if node in point else map_args(node, lambda n: put(n, point))
+def agree(
+    before: Node, after: Node, scope: Scope, facts: Sequence[Node] = (), glance: bool = False
+) -> bool | None:
+    """Whether the sides agree by central differences, or None if too few points would serve.
+
+    Every component is compared at three points, or at a `glance` the first at one.
+    """
+    dim, choices = _counts([before, after], scope)
+    for counts in choices:
+        left, right, *known = (
+            components(replaced(node, counts), scope, dim) for node in (before, after, *facts)
+        )
+        pairs = list(zip(_entries(left), _entries(right), strict=True))[: 1 if glance else None]
+        sides = [_differences(side) for pair in pairs for side in pair]
+        if not (found := _agree_at_points(sides, known, scope, 1 if glance else 3)):
+            return found
+    return True
+
+
+def _agree_at_points(
+    sides: list[Node], facts: list[Node], scope: Scope, needed: int
+) -> bool | None:
+    for point in sample_points([*sides, *facts]):
+        if not all(truth(replaced(fact, point), scope) for fact in facts):
+            continue
+        values = [approximately(replaced(side, point), scope) for side in sides]
+        if all(map(isfinite, values)):
+            pairs = zip(values[::2], values[1::2], strict=True)
+            if not all(isclose(*pair, rel_tol=1e-9, abs_tol=1e-12) for pair in pairs):
+                return False
+            if not (needed := needed - 1):
+                return True
+    return None
+
+
+def _counts(nodes: list[Node], scope: Scope) -> tuple[int, list[Mapping[Node, Node]]]:
+    """A dimension, and values for the names that number a component or the terms of a sum."""
+    free = [name for node in nodes for name in free_names(node)]
+    parts = [part for node in nodes for part in walk(node)]
+    places = [place for part in parts if isinstance(part, Index) for place in part.args[1:]]
+    ends = [end for part in parts if isinstance(part, Series) for end in part.args[1:]]
+    numbered = {int(value) for place in places if (value := rational(place))}
+    sizes = [size for name in free for size in scope.arrays.get(name, ()) if isinstance(size, int)]
+    dim = min(sizes) if sizes else max([DIMENSION_TRIED, *numbered])
+    names = [Name(name) for count in (*places, *ends) for name in free_names(count) if name in free]
+    counts: dict[Node, Node] = dict.fromkeys(names, number(dim))
+    if not names or names[0] not in places:
+        return dim, [counts]
+    return dim, [counts | {names[0]: number(place)} for place in sorted({1, dim} | numbered)]
+
+
+def _differences(node: Node) -> Node:
+    node = map_args(node, _differences)
+    if not isinstance(node, Derivative):
+        return node
+    body, variable = node.args
+    ahead, behind = (
+        replaced(body, {variable: total(variable, number(step))}) for step in (_STEP, -_STEP)
+    )
+    return quotient(total(ahead, negated(behind)), number(2 * _STEP))
+
+
+def _entries(node: Node) -> list[Node]:
+    if isinstance(node, Listing):
+        return [entry for part in node.args for entry in _entries(part)]
+    return [node]
+
+
+def _unknowns(node: Node) -> list[Node]:
+    if isinstance(node, Name | Index):
+        return [node]
+    return [unknown for part in node.args for unknown in _unknowns(part)]

@@ -1,34 +1,58 @@
 """The few ways in which a textbook's line differs from an echo of what was typed."""
 
 import re
+from collections.abc import Iterable
+from typing import ClassVar
 
-from derive.notation import Node, Scope, rational, shape_of
+from derive.notation import FUNCTIONS, TRUE, Node, Scope, rational, shape_of
 from derive.notation.latex import Latex
 from derive.notation.printing import ATOM, DOT, POWER, Plain, Printed
-from derive.notation.scope import is_array
-from derive.notation.tree import Call, Derivative, Divide, Multiply, Name, Number, Power, Relation
+from derive.notation.scope import REAL, is_array
+from derive.notation.tree import (
+    Call,
+    Derivative,
+    Divide,
+    Index,
+    Multiply,
+    Name,
+    Number,
+    Piecewise,
+    Power,
+    Relation,
+    Series,
+)
+from derive.steps.forms import ONE, ZERO
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|begin|binom|left|lim)")
+_TRIGONOMETRIC = re.compile("(?:sin|cos|tan|sec|csc|cot)h?")
 ZERO_VECTOR = r"\mathbf{0}"
 
 
 class Textbook(Latex):
+    SIGNS: ClassVar[dict[str, str]] = Latex.SIGNS | {"≈": r"\approx"}
+
     def bracket(self, text: str) -> str:
         return super().bracket(text) if _TALL.search(text) else f"({text})"
 
     def times(self, left: Node, right: Node, printed: str) -> str:
-        if rational(left) == 0 or (isinstance(left, Divide) and isinstance(right, Divide)):
+        if rational(left) in (0, 1) or (isinstance(left, Divide) and isinstance(right, Divide)):
             return r" \cdot "
-        if printed.startswith("(-"):
-            return r" \cdot "
+        repeated = left == (right.args[0] if isinstance(right, Power) else right)
+        factorial = isinstance(left, Call) and left.function == "factorial"
+        if printed.startswith("(-") or factorial or (repeated and isinstance(left, Name)):
+            # Beside a vector, a dot would be a dot product.
+            return r" \, " if is_array(shape_of(right, self.scope)) else r" \cdot "
         fenced = isinstance(left, Call) and left.function in ("abs", "norm")
         sign = super().times(left, right, printed)
         return r" \, " if sign == " " and (fenced or isinstance(left, Derivative)) else sign
 
     def power(self, node: Power) -> Printed:
         match node.args:
-            case [Call("tanh", args=[argument]), exponent] if rational(exponent) == 2:
-                return self.applied(r"\tanh^{2}", argument)[0], POWER
+            case [Call(function, args=[argument]), Number(value, digits)] if (
+                _TRIGONOMETRIC.fullmatch(function) and value > 1 and digits.isdigit()
+            ):
+                name = FUNCTIONS[function].latex or rf"\operatorname{{{function}}}"
+                return self.applied(f"{name}^{{{digits}}}", argument)[0], POWER
         return super().power(node)
 
     def derivative(self, node: Derivative) -> Printed:
@@ -37,18 +61,35 @@ class Textbook(Latex):
             return super().derivative(node)
         if body == Call("sigmoid", args=(variable,)) and node.order < 3:
             return self.applied(r"\sigma" + "'" * node.order, variable)
-        if isinstance(body, Name) and body != variable and node.order == 1:
-            return rf"\frac{{\partial {self.text(body)}}}{{\partial {self.text(variable)}}}", POWER
-        return super().derivative(node)[0], DOT
+        # The sign depends on the scope, not on this node, so that a chain keeps to one.
+        d = r"\partial" if self.scope.arrays or len(self.scope.symbols) > 1 else "d"
+        order = f"^{{{node.order}}}" * (node.order > 1)
+        below = f"{d} {self.text(variable)}{order}"
+        if isinstance(body, Name) and body != variable:
+            return rf"\frac{{{d}{order} {self.text(body)}}}{{{below}}}", POWER
+        simple = isinstance(body, Name | Index) or (
+            isinstance(body, Call) and body.function != "dot"
+        )
+        operand = self.text(body) if simple else rf"\left[{self.text(body)}\right]"
+        return rf"\frac{{{d}{order}}}{{{below}}} {operand}", DOT
 
     def multiply(self, node: Multiply) -> Printed:
         match node.args:
             case [factor, Name(name)] if rational(factor) == 0 and name in self.scope.arrays:
                 return ZERO_VECTOR, ATOM
-            case [*others, Derivative() as slope] if others:
+            case [*others, Derivative() | Series() | Piecewise() as last] if others:
                 # Nothing follows it, so it needs no brackets.
-                return rf"{self.text(Multiply(args=tuple(others)))} \, {self.text(slope)}", DOT
+                return rf"{self.text(Multiply(args=tuple(others)))} \, {self.text(last)}", DOT
         return super().multiply(node)
+
+    def piecewise(self, node: Piecewise) -> Printed:
+        match node.args:
+            case [one, Relation(("=",), args=[Name(index), Name() | Number() as other]), *rest] if [
+                one,
+                *rest,
+            ] == [ONE, ZERO, TRUE] and (self.scope.domain(index) or REAL).integer:
+                return rf"\delta_{{{self.text(Name(index))} {self.text(other)}}}", ATOM
+        return super().piecewise(node)
 
     def sides(self, node: Node) -> tuple[str, str, str]:
         """The left side, sign and right side of one relation. Anything else is all right side."""
@@ -82,3 +123,9 @@ def sides(node: Node, scope: Scope) -> tuple[str, str, str]:
 
 def typeset(node: Node, scope: Scope) -> str:
     return " ".join(filter(None, sides(node, scope)))
+
+
+def listed(phrases: Iterable[str]) -> str:
+    """As a sentence has them: a, b and c."""
+    *most, last = dict.fromkeys(phrases)
+    return f"{', '.join(most)} and {last}" if most else last

@@ -31,17 +31,15 @@ from derive.notation.tree import (
     Index,
     Listing,
     Name,
-    Negate,
-    Number,
-    Power,
     Relation,
 )
 from derive.steps.board import Board, Formula
 from derive.steps.evidence import Context, has_calculus
+from derive.steps.forms import decimal, has_decimals, neater
 from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link
-from derive.steps.textbook import inline
+from derive.steps.textbook import inline, listed
 
 MAX_DIMENSION = 50
 MAX_VALUE = 1e30
@@ -73,8 +71,8 @@ class Worksheet(Board):
         self._size_vectors()
         for name, value in self._given.items():
             self._name(name, value)
-        *most, last = (f"`{name} = {to_plain(value)}`" for name, value in self._given.items())
-        self.say(f"Take {', '.join(most)}{' and ' * bool(most)}{last}.")
+        settings = (f"`{name} = {to_plain(value)}`" for name, value in self._given.items())
+        self.say(f"Take {listed(settings)}.")
 
     def _fit(self, name: str, size: int) -> None:
         (declared,) = self._inputs[name].shape
@@ -178,7 +176,9 @@ class Worksheet(Board):
         value = self._simplified(filled)
         about = self._rounded(value)
         # Multiplying out σ(3) or an unknown only makes a line longer.
-        if (about or free_names(value)) and len(to_plain(value)) > len(to_plain(filled)):
+        if (about or free_names(value)) and len(to_plain(value)) > len(to_plain(filled)) * (
+            0.8 if about else 1
+        ):
             value = filled
         lines = {filled: reason or "Put in the values."}
         if termwise and isinstance(filled, Add):
@@ -217,9 +217,7 @@ class Worksheet(Board):
             node = tidy(self._spelled(node), self.scope)
         else:
             node = evaluate(node, self.scope)
-        typed = (part for value in self._given.values() for part in walk(value))
-        in_decimals = any(isinstance(part, Number) and part.value.denominator > 1 for part in typed)
-        return _with_decimals(node) if in_decimals else node
+        return _with_decimals(node) if any(map(has_decimals, self._given.values())) else node
 
     def _quoted_latex(self, text: str) -> str:
         if text.startswith("="):
@@ -239,8 +237,8 @@ class Worksheet(Board):
     def _spelled(self, node: Node) -> Node:
         """Vectors, dot products and norms in components. A multiple of a vector stays one."""
         if self.dim and self._is_spelled_out(node):
-            return _neater(components(node, self.scope, self.dim))
-        return _neater(map_args(node, self._spelled))
+            return neater(components(node, self.scope, self.dim))
+        return neater(map_args(node, self._spelled))
 
     def _write(
         self,
@@ -287,21 +285,6 @@ def _typed(value: object) -> str:
     return str(value)
 
 
-def _neater(node: Node) -> Node:
-    """Without the roots and brackets that spelling out a norm or a dot product leaves behind."""
-    match node := map_args(node, _neater):
-        case Power(args=[Call("sqrt", args=[inside]), exponent]) if rational(exponent) == 2:
-            return inside
-        case Add(args=[Add(args=leading), *others]):
-            return Add(args=(*leading, *others))
-    return node
-
-
 def _with_decimals(node: Node) -> Node:
-    """Fractions that end as decimals are written so, for someone who typed decimals."""
     value = rational(node)
-    if value is None or value.denominator == 1 or 10**12 % value.denominator:
-        return node if value is not None else map_args(node, _with_decimals)
-    whole, fraction = divmod(int(abs(value) * 10**12), 10**12)
-    size = Number(abs(value), f"{whole}.{fraction:012}".rstrip("0"))
-    return Negate(args=(size,)) if value < 0 else size
+    return map_args(node, _with_decimals) if value is None else decimal(value)

@@ -31,9 +31,7 @@ from derive.markup import (
     escape,
     faults,
     render,
-    to_html,
     to_pdf,
-    to_tex,
     to_text,
 )
 from derive.markup.pdf import compiled
@@ -198,3 +196,16 @@ def test_a_pdf_without_tex_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match=r"needs TeX.*\.html"):
         to_pdf(Document("A", []))
+
+
+def to_tex(text):
+    return render(Document("", [Paragraph(text)]), "latex", fragment=True)
+
+
+def to_html(text):
+    return render(Document("", [Paragraph(text)]), "html", fragment=True).partition("</style>")[2]
+
+
+def test_latex_is_spaced_as_a_person_would_type_it():
+    formula = r"\sigma(-z) = \max(0, e^{-z}) - 1"
+    assert f"${formula}$" in to_tex(f"${formula}$")

@@ -25,6 +25,12 @@ def status(before, after, *assume):
         ("∇_w relu(1 - v.w)", "-v if v.w < 1 else 0v", "-v"),
         ("diff(v.w + b, w3)", "v3", "v1"),
         ("diff(norm(w)^2, w_i)", "2 w_i", "w_i"),
+        ("diff(w.v, w_j)", "v_j", "w_j"),
+        ("diff(w_1^2 w_5, w_1)", "2 w_1 w_5", "w_5"),
+        ("∇_w sum((w_i - v_i)^2, i, 1, D)", "2(w - v)", "2w"),
+        ("subs(diff(x|x|, x), x, 0)", "0", "1"),
+        ("limit(x ln(x), x, 0)", "0", "1"),
+        ("limit((x + a)^50/x^50, x, oo)", "1", "a"),
         ("diff(t^2 w + v, t)", "2t w", "2t w + v"),
         ("diff(norm(v - t w)^2, t)", "2t w.w - 2 v.w", "2t w.w"),
         ("limit(((x + h)^2 - x^2)/h, h, 0)", "2x", "x"),
@@ -60,7 +66,14 @@ def test_a_limit_uses_the_assumed_sign():
 
 @pytest.mark.parametrize(
     "hard",
-    ["d/dx floor(x)", "diff(sin(cos(tan(exp(x)))), x, 9)", "limit((1 + x)^99, x, 0)"],
+    [
+        "d/dx floor(x)",
+        "diff(sin(cos(tan(exp(x)))), x, 9)",
+        "limit((1 + x)^999, x, 0)",
+        "limit((asin(x)^sqrt(x + 1))^cosh((x + 1)^x), x, 0)",
+        "limit(1 + sqrt(x), x, 0, -)",
+        "limit(1 + x/(x + a), x, 0)",
+    ],
 )
 def test_what_cannot_be_done_is_undecided(hard):
     assert status(hard, "1") == "undecided"

@@ -60,6 +60,7 @@ def written(text, symbols=None):
         ("log(abs(x))", "1/x"),
         ("x abs(x)", "2 abs(x)"),
         ("(x, x^2)", "(1, 2x)"),
+        ("log(x) if x > 0 else log(-x)", "1/x"),
     ],
 )
 def test_results_are_tidy(expression, result):
@@ -80,6 +81,7 @@ GRADIENTS = [
     ("norm(w + t*x)^2", "t", "2*dot(w + t*x, x)"),
     ("sum(w_i*x_i, i, 1, D) + b", "w", "x"),
     ("sum(w_i^4, i, 1, D) + w.x", "w_j", "4*w_j^3 + x_j"),
+    ("norm(w - x)", "w", "(w - x)/norm(w - x)"),
 ]
 
 
@@ -95,12 +97,57 @@ def test_gradients_stay_in_vector_notation(expression, wrt, result):
         ("norm(A x - w)^2", "x", "2 A^T (A x - w)"),
         ("w1*w2^2", "w", "(w2^2, 2*w1*w2)"),
         ("det(A)", "A", "[[A[2,2], -A[2,1]], [-A[1,2], A[1,1]]]"),
+        ("w1^2*w2", "w w", "[[2*w2, 2*w1], [2*w1, 0]]"),
+        ("A x", "x", "A"),
         ("dot(w, relu(x))", "w", "(relu(x1), relu(x2))"),
         ("dot(w, tanh(x))", "x", "(w1/cosh(x1)^2, w2/cosh(x2)^2)"),
     ],
 )
 def test_sized_vectors_and_matrices(expression, wrt, result):
     assert compare(result, to_plain(worked(expression, wrt, SIZED).answer), symbols=SIZED)
+
+
+def test_a_gradient_by_a_matrix_is_an_outer_product():
+    found = worked("norm(A x - w)^2", "A", SIZED).answer
+    assert to_plain(found) == written("2 (A x - w) x^T", SIZED)
+
+
+@pytest.mark.parametrize(
+    ("expression", "wrt", "result"),
+    [
+        ("sum(abs(w_i), i, 1, D)", "w", "sign(w_j)"),
+        ("log(sum(exp(w_i), i, 1, D))", "w", "exp(w_j)/sum(exp(w_i), i, 1, D)"),
+        ("dot(x, tanh(w))", "w", "x_j (1 - tanh(w_j)^2)"),
+        ("w_1^2", "w", "2 w_1 if j = 1 else 0"),
+        ("(w.x)^2", "w w", "2 x_i x_j"),
+    ],
+)
+def test_without_a_vector_form_the_general_component_is_given(expression, wrt, result):
+    data = worked(expression, wrt, VECTORS).as_json()
+    assert (data["result"], data["wrt"][-1]) == (written(result, VECTORS), "w[j]")
+
+
+@pytest.mark.parametrize(
+    ("expression", "result", "conditions"),
+    [
+        ("binomial(x, 2)", "x - 1/2", []),
+        ("sum(k x^k, k, 1, n)", "sum(k^2 x^(k - 1), k, 1, n)", []),
+        (
+            "product(x + k, k, 1, n)",
+            "product(x + k, k, 1, n)*sum(1/(x + k), k, 1, n)",
+            ["x + k != 0"],
+        ),
+    ],
+)
+def test_sums_and_products(expression, result, conditions):
+    data = worked(expression).as_json()
+    assert (data["result"], data["conditions"]) == (written(result), conditions)
+
+
+def test_a_chain_is_set_as_in_a_textbook():
+    latex = " ".join(step.latex for step in worked("y*cos(x)^2").steps)
+    assert r"\cos^{2}(x)" in latex
+    assert r"\partial" in latex and r"\frac{d}" not in latex
 
 
 def test_each_line_names_its_rule():
@@ -138,6 +185,7 @@ def test_every_function_of_numbers_has_a_rule():
         ("sqrt(abs(x))", "there may be no derivative"),
         ("log(x) if x > 0 else log(-x)", "This holds where x ≠ 0. At x = 0 the function has no"),
         ("log(x + 5) if x < 1 else 0", "x > -5 (if x < 1)"),
+        ("sum(log(x + k), k, 1, n)", "x + k > 0 for every k"),
         ("log(x - 1)", "This holds where x > 1."),
     ],
 )

@@ -47,6 +47,22 @@ WORKINGS = [
     "f(x) = x^2\nf'(x) = ?x",
     "f(x) = x^2\nf'(1) = ?",
     "y = x^2\ndy/dx = ?x",
+    "z = wx + b\ny = σ(z)\nL = (y - t)^2\ndL/dw = dL/dy * dy/dz * x\n= ?(y - t)y(1 - y)x",
+    "L = (y - t)^2\ny = wx\ndL/dw = ?(y - t)x",
+    "w = (1, -1)\nx = (3, 1)\nw.x = ?",
+    "f(x) = x^2\ng(x) = f(x) + 1\ng'(1) = ?",
+    "Let u = x^2 + 1\nd/dx u^3 = 3u^2 * ?x",
+    "x^4 = 2x^2\nlet u = x^2\nu^2 = ?u\nx = 0 or x = ±sqrt(2)",
+    "f(x) = x^2 - 4x\nf'(x) = 2x - 4\nSet f'(x) = 0\nx = ?",
+    "Assume x > 0\nx^2 = 4\nx = ?",
+    "sum(k, k, 1, n)\n= n(n + 1)/?",
+    "d/dx x^2 = ?x\nd/dx x^2 - x = x",
+    "x^3 = 10\nx = 10^(1/3) ≈ ?.15",
+    "7x = 15\nx = 15/7\nx ≈ ?",
+    "\\sqrt{2} + 1 &= 1 + \\sqrt{2} \\\\\n&\\approx ?.41",
+    "2x + 3 = 7\n2x = 4  therefore x = ?",
+    "2x + 3 = 7\n2x = 4 divide by 2 to get x = ?",
+    "2x + 3 = 7\nSubtracting 3 gives 2x = 4\nThe answer is x = ?",
     "dL/dw = (w + w)t\n= ?wt",
     "d/dx (x^2) = ?x\nd/dx (x^2) = x + x",
     "d/dx (x^2 - 4x) = 0\n2x - 4 = 0\nx = ?",
@@ -142,6 +158,14 @@ def test_working_as_people_type_it(verify, working):
         ("x = 4\nx2 = 4", (), 2),
         ("x^2 = 4\nx_{1,2} = \\pm 2", (), None),
         ("1/0\n1", (), 2),
+        ("x = 2\ny = 2", (), 2),
+        ("y = mx + c\nx = -c/m\nmx = -c", (), 2),
+        ("y = 2x + 3\nx = 5\ny = 13", (), 2),
+        ("y = 2x + 3\nlet x = 5\ny = 13", (), None),
+        ("y = x + 1\n0 = 0", (), 2),
+        ("z = a + b\ny = σ(z)\ny = 1/(1 + e^z)\ny = 1/(e^z + 1)", (), 3),
+        ("2/3\n≈ 0.666", (), 2),
+        ("1234\n≈ 1200", (), None),
     ],
 )
 def test_what_follows_and_what_does_not(verify, working, options, line):
@@ -168,6 +192,19 @@ def test_an_undecided_line_is_not_passed(verify, monkeypatch):
     assert report["status"] == "undecided"
 
 
+def test_every_line_taken_as_given_is_named(verify):
+    assert "Lines 1 and 2 are taken as given." in verify("a = 2\nb = 3\na + b = 5").output
+
+
+def test_a_general_solution_is_not_called_wrong(verify):
+    report = json.loads(verify("sin(x) = 0\nx = pi k", "--json").output)
+    assert (report["ok"], report["status"]) == (False, "undecided")
+
+
+def test_an_assumption_must_be_a_relation(verify):
+    assert "give a relation" in verify("x\nx", "--assume", "2").stderr
+
+
 def test_lines_passed_over_are_named(verify):
     assert "Passed over as prose: line 1." in verify("My homework\nx + x\n2x").output
 
@@ -183,6 +220,8 @@ def test_lines_passed_over_are_named(verify):
         ("x + 1\nthis is not mathematics\n1 + x", "working.txt:2:"),
         ("= x + 1\n= 1 + x", "Nothing comes before"),
         ("2x = 1\nx = 0,5", "as 0.5 or as 0, 5"),
+        ("3x = 1\nx ≈ 0.33", "Give the exact value first"),
+        ("Assume x > 0\nAssume x < 0\nx\n2x", "working.txt:2: This contradicts"),
         ("7 % 2\n7", "working.txt:1:"),
         ("- x + 1\n- 1 + x", "bullet or a minus sign"),
         ("x + 1 = 2\ndL/dx = 1", "L has not been given"),

@@ -2,8 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from derive.markup.formula.boxes import EMPTY, MATRICES, Box, items_of
+from derive.markup.formula.boxes import (
+    EMPTY,
+    MATRICES,
+    OPERATORS,
+    Box,
+    is_operand,
+    items_of,
+    nucleus,
+)
 from derive.markup.symbols import CHARACTERS, SCRIPT_RUN, script_run
 
 # These use only the fonts that every TeX has as outlines.
@@ -78,9 +87,7 @@ def joined(pieces: list[str]) -> str:
 def tex(box: Box) -> str:
     match box.kind:
         case "group":
-            text = joined([_item(part) for part in box.parts])
-            # TeX reads a prime as an exponent, and will not have two exponents apart.
-            return re.sub(r"(?<=[^}]) '(?=[ ']|$)", "'", text).replace("} '", "} {}'")
+            return _spaced(box.parts)
         case "words":
             return rf"\text{{{escaped(box.text)}}}"
         case "fence":
@@ -100,6 +107,21 @@ def tex(box: Box) -> str:
         case "grid":
             return _grid(box)
     return "{,}" if box.text == "," and box.kind == "symbol" else box.tex
+
+
+def _spaced(items: Sequence[Box]) -> str:
+    """As a person would type it: no space after a sign, or before a comma or an argument."""
+    text = ""
+    for earlier, before, item in zip([None, None, *items], [None, *items], items, strict=False):
+        sign = before and before.text == "-" and not (earlier and is_operand(earlier))
+        applied = before and item.kind == "fence" and nucleus(before).kind not in OPERATORS
+        tight = not text or sign or (applied and not item.tex) or item.kind == "punctuation"
+        if item.tex == "'":
+            # TeX reads a prime as an exponent, and will not have two exponents apart.
+            text += "{}" * text.endswith("}") + "'"
+        else:
+            text += " " * (not tight) + _item(item)
+    return text
 
 
 def _item(box: Box) -> str:

@@ -85,6 +85,12 @@ def _is_unit(box: Box, powers: bool = True) -> bool:
     return not _is_fraction(item) and " " not in item.text.strip()
 
 
+def _is_product(box: Box) -> bool:
+    """Whether it is letters and brackets side by side, which a slash divides as a whole."""
+    kinds = [nucleus(item).kind for item in _flattened([box])]
+    return bool(kinds) and {*kinds[1:]} <= {"letter", "fence"} and kinds[0] in ("letter", "number")
+
+
 class _Printer:
     def __init__(self, unicode: bool) -> None:
         self.unicode = unicode
@@ -172,8 +178,10 @@ class _Printer:
         tight = text.replace(" ", "")
         if not tight.strip("'′"):
             return tight
-        if self.unicode and all(character in table for character in tight):
-            return "".join(table[character] for character in tight)
+        # The comma of a matrix's entry is low already.
+        letters = re.sub(r"(?<=\w),(?=\w)", "", tight) if mark == "_" else tight
+        if self.unicode and all(character in table for character in letters):
+            return "".join(table.get(character, ",") for character in tight)
         items = _flattened([box])
         single = len(items) == 1 and items[0].kind != "script" and _is_unit(box)
         label = mark == "_" and text.isalnum()
@@ -185,7 +193,8 @@ class _Printer:
         if _is_derivative(box):
             return "/".join(re.sub(r"^([d∂]) ", r"\1", self.box(part)) for part in box.parts)
         if name in FRACTIONS:
-            return f"{self.unit(first)}/{self.unit(last)}"
+            top = self.box(first).strip() if _is_product(first) else self.unit(first)
+            return f"{top}/{self.unit(last)}"
         inner = self.box(first).strip()
         if name == "sqrt":
             if last != EMPTY:

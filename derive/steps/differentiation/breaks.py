@@ -6,13 +6,13 @@ from fractions import Fraction
 from derive.checking import evaluate, holds, truth
 from derive.errors import InputError
 from derive.markup import math
-from derive.notation import Node, Scope, free_names, map_args, number, relation, substitute
-from derive.notation.reading import meaning_of
-from derive.notation.tree import Call, Name, Piecewise, Relation
-from derive.steps.differentiation.forms import ONE, ZERO, negated, total
+from derive.notation import Node, Scope, free_names, number, relation, substitute
+from derive.notation.tree import Call, Name, Relation
 from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.terms import Algebra
-from derive.steps.textbook import typeset
+from derive.steps.forms import negated, total
+from derive.steps.pieces import piece
+from derive.steps.textbook import listed, typeset
 
 # The derivative of a formula, and what that needs.
 Slope = Callable[[Node], tuple[Node, Sequence[Need]]]
@@ -36,9 +36,14 @@ class Remarks:
         guards = " and ".join(map(self.shown, need.guards))
         return self.condition(need.condition) + f" (if {guards})" * bool(guards)
 
+    def everywhere(self, need: Need) -> str:
+        """A condition on the terms of a sum must hold for each of them."""
+        free = {*free_names(self.body), *free_names(self.variable)}
+        indices = [self.shown(Name(n)) for n in free_names(need.statement) if n not in free]
+        return self.guarded(need) + (f" for every {listed(indices)}" if indices else "")
+
     def sentences(self, needs: Sequence[Need], assume: Sequence[Node]) -> Iterator[str]:
-        *others, last = dict.fromkeys(map(self.guarded, needs))
-        yield f"This holds where {', '.join(others)}{' and ' * bool(others)}{last}."
+        yield f"This holds where {listed(map(self.everywhere, needs))}."
         breaks = [need for need in needs if need.how]
         points = self.points(breaks)
         if points is not None:
@@ -89,7 +94,7 @@ class Remarks:
         except InputError:
             return "the function has no value, so it has no derivative"
         try:
-            sides = [self.branch(self.body, point + side * gap) for side in (-1, 1)]
+            sides = [self.branch(point + side * gap) for side in (-1, 1)]
             limits = [evaluate(substitute(side, here), self.scope) for side in sides]
             if not all(self.equal(limit, value) for limit in limits):
                 return "the function jumps, so it has no derivative"
@@ -113,26 +118,7 @@ class Remarks:
             raise InputError("The two sides could not be compared.")
         return known
 
-    def branch(self, node: Node, near: Fraction) -> Node:
-        """The formula without its choices, as they fall at `near`."""
-
-        def true(condition: Node) -> bool:
-            known = truth(
-                substitute(condition, {free_names(self.variable)[0]: number(near)}), self.scope
-            )
-            if known is None:
-                raise InputError("It is unclear which piece applies.")
-            return known
-
-        match node:
-            case Call("sign", args=[inside]):
-                return ONE if true(relation(inside, ">", ZERO)) else negated(ONE)
-            case Call("abs" | "relu" | "max" | "min" as name) if len(node.args) < 3:
-                node = substitute(meaning_of(name), dict(zip("uv", node.args, strict=False)))
-                return self.branch(node, near)
-            case Piecewise():
-                for value, condition in node.pieces:
-                    if true(condition):
-                        return self.branch(value, near)
-                raise InputError("No piece applies.")
-        return map_args(node, lambda part: self.branch(part, near))
+    def branch(self, near: Fraction) -> Node:
+        name = free_names(self.variable)[0]
+        there = {name: number(near)}
+        return piece(self.body, name, lambda when: truth(substitute(when, there), self.scope))

@@ -17,8 +17,8 @@ from derive.notation import (
     walk,
 )
 from derive.notation.tree import Constant, Derivative, Listing, Logic, Piecewise, Relation
-from derive.steps.differentiation.forms import balanced, size
 from derive.steps.evidence import Context
+from derive.steps.forms import balanced, size
 
 _SIMPLE_SIZE, _MOST_WEIGHED = 12, 8
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from math import factorial
 
 from derive.markup import math
 from derive.notation import (
@@ -21,8 +22,7 @@ from derive.notation import (
     to_plain,
     walk,
 )
-from derive.notation.reading import meaning_of
-from derive.notation.scope import DIMENSION
+from derive.notation.scope import DIMENSION, is_vector
 from derive.notation.tree import (
     Add,
     Call,
@@ -34,28 +34,35 @@ from derive.notation.tree import (
     Multiply,
     Name,
     Negate,
+    Number,
     Piecewise,
     Power,
     Relation,
     Series,
 )
-from derive.steps.differentiation.forms import (
+from derive.steps.differentiation.needs import Need, edges, strict
+from derive.steps.differentiation.slopes import BREAKS, KINK, SLOPES
+from derive.steps.differentiation.vectors import component, pulled_back
+from derive.steps.forms import (
     ONE,
     TWO,
     ZERO,
     balanced,
     mentions,
+    neater,
     negated,
     nonzero,
     power,
     product,
     quotient,
     total,
+    unused,
 )
-from derive.steps.differentiation.needs import Need, edges, strict
-from derive.steps.differentiation.slopes import BREAKS, KINK, SLOPES
-from derive.steps.differentiation.vectors import component, pulled_back
+from derive.steps.gram import has_open_vector
+from derive.steps.pieces import written_out
 from derive.steps.textbook import typeset
+
+MOST_FACTORS = 8
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,10 @@ class Rule:
     reason: str
     result: Node
     needs: tuple[Need, ...] = ()
+
+
+class NoVectorRuleError(NotationError):
+    """A gradient in any dimension that can be written only one component at a time."""
 
 
 @cache
@@ -115,7 +126,19 @@ class Rules:
 
     def needs_components(self, body: Node) -> bool:
         """Whether vector notation would break down further on, and leave a mixture."""
-        return len(shape_of(self.variable, self.scope)) > 1 or any(
+        if len(shape_of(self.variable, self.scope)) > 1:
+            # A matrix has a rule only where it multiplies a constant vector.
+            products = (part for part in walk(body) if isinstance(part, Multiply))
+            applied = sum(
+                part.args[-2] == self.variable
+                and not self.varies(part.args[-1])
+                and is_vector(shape_of(part, self.scope))
+                and not any(shape_of(factor, self.scope) for factor in part.args[:-2])
+                for part in products
+            )
+            if applied < sum(part == self.variable for part in walk(body)):
+                return True
+        return any(
             isinstance(part, Index | Listing)
             or (isinstance(part, Call) and part.function in SLOPES and shape_of(part, self.scope))
             for part in walk(body)
@@ -172,7 +195,7 @@ class Rules:
                 return self.factors(body)
             case Power(args=[base, exponent]) if not shape_of(base, self.scope):
                 return self.power(base, exponent)
-            case Call("dot" | "norm") if len(shape_of(body.args[0], self.scope)) == 1:
+            case Call("dot" | "norm") if is_vector(shape_of(body.args[0], self.scope)):
                 return self.dot(*body.args) if body.function == "dot" else self.norm(body.args[0])
             case Call() if not any(shape_of(part, self.scope) for part in body.args):
                 return self.function(body)
@@ -180,15 +203,35 @@ class Rules:
                 return self.pieces(body)
             case Listing():
                 return Rule("Each component in turn.", replace(body, args=tuple(map(d, body.args))))
-            case Series(_, "sum", args=[term, *limits]) if self.name not in self.scope.arrays:
-                if any(map(self.varies, limits)):
-                    raise NotationError(
-                        "A sum has no derivative by its number of terms.", body.span
-                    )
-                return Rule("Sum rule, term by term.", replace(body, args=(d(term), *limits)))
-            case Series(_, "sum") if isinstance(self.variable, Index):
-                return self.one_term(body)
+            case Series():
+                return self.series(body)
+            case Index():
+                return self.entry(body)
         return None
+
+    def entry(self, body: Index) -> Rule | None:
+        vector, place, *further = body.args
+        if further or not isinstance(self.variable, Index) or self.variable.args[2:]:
+            return None
+        if vector == Name(self.name):
+            same = relation(self.variable.args[1], "=", place)
+            reason = r"No component depends on another: $\delta$ is 1 for equal indices, else 0."
+            return Rule(reason, Piecewise(args=(ONE, same, ZERO, TRUE)))
+        inside = component(vector, place, self.scope)
+        return None if inside == body else Rule("Take the component.", self.d(inside))
+
+    def series(self, body: Series) -> Rule | None:
+        term, *limits = body.args
+        if any(map(self.varies, limits)):
+            raise NotationError("There is no derivative by a number of terms.", body.span)
+        is_counted = not any(map(free_names, limits))
+        if body.operation != "sum":
+            rates = replace(body, operation="sum", args=(quotient(self.d(term), term), *limits))
+            needs = tuple(map(Need, nonzero(term)))
+            return None if is_counted else Rule("Product rule.", product(body, rates), needs)
+        if isinstance(self.variable, Index) and ((rule := self.one_term(body)) or is_counted):
+            return rule
+        return Rule("Sum rule, term by term.", replace(body, args=(self.d(term), *limits)))
 
     def one_term(self, body: Series) -> Rule | None:
         """In a sum over every component, one term holds the component that varies."""
@@ -261,8 +304,10 @@ class Rules:
             outer = Power(args=(base, u))
             return self.chain(outer, product(outer, call("log", base)), exponent, positive)
         if isinstance(base, Call) and base.function == "norm" and exponent == TWO:
-            is_vector = len(shape_of(base.args[0], self.scope)) == 1
-            if is_vector and (rule := self.norm(base.args[0], squared=True)):
+            (inside,) = base.args
+            if is_vector(shape_of(inside, self.scope)) and (
+                rule := self.norm(inside, squared=True)
+            ):
                 return rule
         value = rational(exponent)
         lower = total(exponent, number(-1)) if value is None else number(value - 1)
@@ -291,19 +336,23 @@ class Rules:
                 return Rule(
                     "A root is a power.", self.d(Power(args=(first, quotient(ONE, degree))))
                 )
-            case "mod" | "dot" | "norm" | "transpose", _:
-                written = {
-                    "mod": substitute(meaning_of("mod"), dict(zip("uv", body.args, strict=False))),
-                    "norm": call("abs", first),
-                }
-                return Rule(
-                    "Write it out.", self.d(written.get(body.function) or product(*body.args))
-                )
+            case "mod", _:
+                return Rule("Write it out.", self.d(written_out(body)))
+            case "norm", _:
+                return Rule("The length of a number is its size.", self.d(call("abs", first)))
+            case "dot" | "transpose", _:
+                return Rule("Write it out.", self.d(product(*body.args)))
+            case "binomial", [Number(count)] if count in range(MOST_FACTORS + 1):
+                falling = (total(first, number(-less)) for less in range(int(count)))
+                written = quotient(product(*falling), number(factorial(int(count))))
+                return Rule("Write it out.", self.d(written))
             case "max" | "min", _:
                 return self.extreme(body)
             case name, _ if name not in SLOPES:
                 raise NotationError(
-                    f"{name} takes only whole numbers, so it has no derivative.", body.span
+                    f"The derivative of {name} needs the digamma function, which has no notation "
+                    "here. Write it as a product.",
+                    body.span,
                 )
         u = {"u": Name(self.inner)}
         slope, condition = SLOPES[body.function]
@@ -363,27 +412,30 @@ class Rules:
             reason = f"Derivative of the {'squared ' * squared}length."
         if squared:
             return Rule(reason, product(TWO, half))
-        need = Need(relation(vector, "!=", ZERO), length, KINK[self.curved(vector)])
+        need = Need(balanced(relation(vector, "!=", ZERO)), length, KINK[self.curved(vector)])
         return Rule(reason, quotient(half, length), (need,))
 
     def by_components(self, body: Node) -> Rule:
-        if self.scope.arrays.get(self.name) == (DIMENSION,):
-            raise NotationError(
-                f"This has no rule in vector notation. Give {self.name} a size, as in vector(3), "
-                f"or differentiate by one component, as in --wrt {self.name}_j.",
-                body.span,
-            )
-        spelled, variable = (components(part, self.scope) for part in (body, self.variable))
-        if isinstance(variable, Listing):
-            return Rule("One partial derivative for each component.", _partials(spelled, variable))
+        if has_open_vector(self.d(body), self.scope):
+            return self.as_sum(body)
+        spelled = neater(components(body, self.scope))
+        if shape_of(self.variable, self.scope):
+            slopes = components(self.d(spelled), self.scope)
+            return Rule("One partial derivative for each component.", slopes)
         if spelled == body:
-            raise NotationError(
-                "This needs a number of factors or components. Put one in.", body.span
-            )
+            raise NotationError("This has no rule. Write it out.", body.span)
         return Rule("Write out the components.", self.d(spelled))
 
-
-def _partials(body: Node, variable: Node) -> Node:
-    if isinstance(variable, Listing):
-        return replace(variable, args=tuple(_partials(body, part) for part in variable.args))
-    return Derivative(args=(body, variable))
+    def as_sum(self, body: Node) -> Rule:
+        """In any dimension, the components of a dot product or a length are the terms of a sum."""
+        if (
+            not isinstance(body, Call)
+            or body.function not in ("dot", "norm")
+            or shape_of(self.variable, self.scope)
+        ):
+            raise NoVectorRuleError("Give the vectors a size, as in vector(3).", body.span)
+        index = unused("iklm", self.d(body))
+        factors = [component(vector, Name(index), self.scope) for vector in body.args]
+        term = product(*factors) if factors[1:] else power(factors[0], TWO)
+        whole = Series(index, args=(term, ONE, Name(DIMENSION)))
+        return Rule("Write it as a sum.", self.d(whole if factors[1:] else call("sqrt", whole)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from derive.notation import (
+    TRUE,
     Node,
     Scope,
     call,
@@ -15,6 +16,7 @@ from derive.notation import (
     number,
     rational,
     shape_of,
+    to_plain,
     walk,
 )
 from derive.notation.tree import (
@@ -31,9 +33,11 @@ from derive.notation.tree import (
     Power,
     Series,
 )
-from derive.steps.differentiation.forms import (
+from derive.steps.forms import (
     ONE,
     ZERO,
+    decimal,
+    has_decimals,
     negated,
     power,
     product,
@@ -88,7 +92,7 @@ class Algebra:
     def __init__(self, scope: Scope, name: str, original: Node) -> None:
         """`name` is the variable's. Brackets and decimals follow the style of the `original`."""
         self.scope, self.name = scope, name
-        self.decimals = any(isinstance(n, Number) and "." in n.digits for n in walk(original))
+        self.decimals = has_decimals(original)
         self.sums: dict[object, Node] = {}
         self.known: dict[Node, list[Term]] = {}
         for part in walk(original):
@@ -149,7 +153,9 @@ class Algebra:
                 return Term.of(node)
             case Piecewise():
                 parts = (part if at % 2 else self.inner(part) for at, part in enumerate(node.args))
-                return Term.of(replace(node, args=tuple(parts)))
+                pieces = replace(node, args=tuple(parts))
+                one_formula = len(set(pieces.args[::2])) == 1 and node.args[-1] == TRUE
+                return self.term(pieces.args[0]) if one_formula else Term.of(pieces)
             case Series(_, "sum", args=[body, *limits]):
                 inside = self.bracketed(self.terms(body))
                 bare = self.written([replace(inside, coefficient=Fraction(1))])
@@ -208,9 +214,8 @@ class Algebra:
     def written_term(self, term: Term) -> Node:
         value = term.coefficient
         tops, bottoms, after = [number(abs(value.numerator))], [number(value.denominator)], []
-        if self.decimals and value.denominator > 1 and 10**9 % value.denominator == 0:
-            whole_part, rest = divmod(int(abs(value) * 10**9), 10**9)
-            tops, bottoms = [Number(abs(value), f"{whole_part}.{rest:09}".rstrip("0"))], []
+        if self.decimals and isinstance(short := decimal(abs(value)), Number):
+            tops, bottoms = [short], []
         for base, exponent in sorted(term.powers.items(), key=self.order):
             if is_call(base, "exp"):
                 scaled = self.bracketed(self.terms(base.args[0])) * Term(exponent)
@@ -223,13 +228,15 @@ class Algebra:
                 factor = call("sqrt", base) if size == HALF else power(base, number(size))
                 (tops if exponent > 0 else bottoms).append(factor)
         top, bottom = product(*tops), product(*bottoms)
-        if top == ONE and len(after) == 1 and isinstance(after[0], Name):
+        if top == ONE and len(after) == 1 and isinstance(after[0], Name | Add | Multiply):
             top, after = after[0], []
         whole = product(quotient(top, bottom), *after)
         return ZERO if not value else negated(whole) if value < 0 else whole
 
     def order(self, factor: tuple[Node, Fraction]) -> tuple[int, bool, str]:
-        return *self.rank(*factor), factor[0].name if isinstance(factor[0], Name) else "~"
+        return *self.rank(*factor), to_plain(factor[0]) if isinstance(
+            factor[0], Name | Index
+        ) else "~"
 
     def rank(self, base: Node, exponent: Fraction) -> tuple[int, bool]:
         """Constants, letters, brackets, exponentials, then functions, as a textbook has them."""

@@ -19,8 +19,8 @@ from derive.notation.tree import (
     Power,
     Series,
 )
-from derive.steps.differentiation.forms import ONE, TWO, ZERO, negated, power, product, size, total
 from derive.steps.differentiation.terms import Algebra, Term, collected, is_call
+from derive.steps.forms import ONE, TWO, ZERO, negated, power, product, replaced, size, total
 
 MOST_TERMS = 60
 MOST_FACTORED_TERMS, MOST_FACTORED_DEGREE = 12, 12
@@ -91,7 +91,7 @@ class Tidier(Algebra):
                 return replace(base, args=tuple(parts))
             if isinstance(base, Series) and exponent == 1:
                 inner = replace(base, args=(way(base.args[0]), *base.args[1:]))
-                return self.neat(Multiply(args=(self.written_term(rest), inner)))
+                return self.neat(replaced(node, {base: inner}))
         return self.zero(node) if (result := way(node)) == ZERO else result
 
     def zero(self, node: Node) -> Node:

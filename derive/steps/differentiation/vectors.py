@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.notation import Node, Scope, call, free_names, map_args, shape_of, to_plain
+from derive.notation import FUNCTIONS, Node, Scope, call, free_names, map_args, shape_of
+from derive.notation.scope import is_array
 from derive.notation.tree import (
     Add,
     Call,
@@ -14,10 +14,9 @@ from derive.notation.tree import (
     Multiply,
     Name,
     Negate,
-    Power,
-    Series,
+    Piecewise,
 )
-from derive.steps.differentiation.forms import ONE, TWO, negated, power, product, quotient, total
+from derive.steps.forms import ONE, negated, product, quotient, total
 
 if TYPE_CHECKING:
     from derive.steps.differentiation.rules import Rules
@@ -38,41 +37,6 @@ def with_dots(node: Node, scope: Scope) -> Node:
             factors.append(call("dot", first.args[0] if row else first, product(*run[1:])))
             run = []
     return product(*factors, *run)
-
-
-def without_sums(node: Node, scope: Scope) -> Node:
-    """Each sum over all components of a product of two, as a dot product."""
-    node = map_args(node, lambda child: without_sums(child, scope))
-    if not isinstance(node, Series) or node.operation != "sum" or node.args[1] != ONE:
-        return node
-    index, last = Name(node.index), node.args[2]
-
-    def vector(part: Node) -> Node | None:
-        """The vector of which this is a component."""
-        if isinstance(part, Index) and part.args[1:] == (index,):
-            (length,) = shape_of(part.args[0], scope)
-            whole = to_plain(last) == str(length)
-            return part.args[0] if whole else None
-        varying = [each for each in part.args if node.index in free_names(each)]
-        linear = (
-            isinstance(part, Negate)
-            or (isinstance(part, Add) and len(varying) == len(part.args))
-            or (isinstance(part, Multiply) and len(varying) == 1)
-        )
-        found = {each: vector(each) for each in varying} if linear else {part: None}
-        if None in found.values() or not found:
-            return None
-        return map_args(part, lambda each: found.get(each) or each)
-
-    match node.args[0]:
-        case Power(args=[base, exponent]) if exponent == TWO and (whole := vector(base)):
-            return power(call("norm", whole), TWO)
-        case Multiply(args=factors):
-            vectors = [vector(part) for part in factors if node.index in free_names(part)]
-            constants = [part for part in factors if node.index not in free_names(part)]
-            if len(vectors) == 2 and vectors[0] and vectors[1]:
-                return product(*constants, call("dot", vectors[0], vectors[1]))
-    return node
 
 
 def pulled_back(vector: Node, held: Node, rules: Rules) -> Node | None:
@@ -98,6 +62,9 @@ def pulled_back(vector: Node, held: Node, rules: Rules) -> Node | None:
             terms = (product(call("dot", inner, held), rules.d(scale)),) * rules.varies(scale)
             if not rules.varies(inner):
                 return total(*terms)
+            if arrays[1:] and arrays[0] == rules.variable:
+                row = call("transpose", product(*arrays[1:]))
+                return total(product(scale, held, row), *terms)
             if arrays[1:]:
                 if rules.varies(arrays[0]) or len(shape_of(arrays[0], scope)) != 2:
                     return None
@@ -108,10 +75,10 @@ def pulled_back(vector: Node, held: Node, rules: Rules) -> Node | None:
 
 
 def component(vector: Node, index: Node, scope: Scope) -> Node:
-    arrays = [part for part in vector.args if shape_of(part, scope)]
-    if isinstance(vector, Add) or (
-        isinstance(vector, Negate | Multiply | Divide) and not arrays[1:]
-    ):
-        parts = (component(part, index, scope) if part in arrays else part for part in vector.args)
-        return replace(vector, args=tuple(parts))
-    return Index(args=(vector, index))
+    """The index goes as far in as it can: (2 sigmoid(w))_i is 2 sigmoid(w_i)."""
+    arrays = [part for part in vector.args if is_array(shape_of(part, scope))]
+    elementwise = isinstance(vector, Call) and FUNCTIONS[vector.function].elementwise
+    scaled = isinstance(vector, Negate | Multiply | Divide) and not arrays[1:]
+    if not (elementwise or scaled or isinstance(vector, Add | Piecewise)):
+        return Index(args=(vector, index))
+    return map_args(vector, lambda part: component(part, index, scope) if part in arrays else part)

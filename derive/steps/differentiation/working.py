@@ -3,13 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
-from derive.checking import holds
 from derive.errors import InputError
 from derive.markup import Block, Paragraph, math
 from derive.notation import (
-    FALSE,
     SET,
     STATEMENT,
     Node,
@@ -22,20 +19,24 @@ from derive.notation import (
     relation,
     shape_of,
     to_plain,
-    walk,
 )
 from derive.notation.errors import excerpt
-from derive.notation.tree import At, Derivative, Index, Limit, Name
+from derive.notation.scope import is_vector
+from derive.notation.tree import Index, Name
 from derive.steps.derivation import Derivation
 from derive.steps.differentiation.breaks import Remarks
 from derive.steps.differentiation.checks import Referee
 from derive.steps.differentiation.expansion import Expansion
 from derive.steps.differentiation.needs import unsettled
-from derive.steps.evidence import Context
+from derive.steps.differentiation.rules import NoVectorRuleError
+from derive.steps.differentiation.vectors import component, with_dots
+from derive.steps.evidence import Context, with_names
+from derive.steps.forms import unused
 from derive.steps.step import Evidence, Link, Step
-from derive.steps.textbook import typeset
+from derive.steps.textbook import listed, typeset
 
 MAX_ORDER = 6
+_NO_VECTOR_FORM = "This has no form in vector notation, so here is its general component."
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,11 +44,15 @@ class Differentiation(Derivation):
     """The answer is the derivative wherever all the `conditions` hold."""
 
     conditions: tuple[Node, ...] = ()
+    variables: tuple[Node, ...] = ()
 
     def as_json(self) -> dict[str, object]:
         remarks = [part.text for part in self.parts if isinstance(part, Paragraph)]
-        conditions = list(map(to_plain, self.conditions))
-        return super().as_json() | {"conditions": conditions, "remarks": remarks}
+        return super().as_json() | {
+            "wrt": list(map(to_plain, self.variables)),
+            "conditions": list(map(to_plain, self.conditions)),
+            "remarks": remarks,
+        }
 
 
 def differentiation(
@@ -59,18 +64,16 @@ def differentiation(
     text = drop_label(expression, scope)
     body = parse(text, scope)
     variables = [_variable(name, scope) for name in wrt or [_only_symbol(body)]]
-    facts = [_fact(fact, scope) for fact in assume]
-    scope = scope.including(name for n in (body, *variables, *facts) for name in free_names(n))
+    facts = Context.supposing(scope, assume).assumptions
+    scope = with_names(scope, [body, *variables, *facts])
     if len(variables) > MAX_ORDER:
         raise InputError(f"At most {MAX_ORDER} derivatives can be taken in one go.")
-    if facts and holds(FALSE, scope, facts):
-        raise InputError("The assumptions contradict each other. Leave one out.")
     try:
         if shape_of(body, scope) in (STATEMENT, SET):
             raise NotationError(
                 "Only an expression has a derivative. Leave out the relation or set."
             )
-        return _worked(body, variables, Context(scope, tuple(facts)))
+        return _worked(body, variables, Context(scope, facts))
     except NotationError as error:
         error.text = error.text or text
         raise
@@ -99,39 +102,60 @@ def _variable(text: str, scope: Scope) -> Node:
     return node
 
 
-def _fact(text: str, scope: Scope) -> Node:
-    if shape_of(node := parse(text, scope), scope) != STATEMENT:
-        raise InputError(f'--assume {text}: give a relation, as in "x > 0".')
-    return node
-
-
 def _worked(body: Node, variables: list[Node], context: Context) -> Differentiation:
-    scope = context.scope
-    shape_of(reduce(lambda inner, by: Derivative(args=(inner, by)), variables, body), scope)
+    def shown(node: Node) -> str:
+        return math(typeset(node, context.scope))
+
     parts: list[Step | Block] = []
     if context.assumptions:
-        given = " and ".join(math(typeset(fact, scope)) for fact in context.assumptions)
-        parts.append(Paragraph(f"Suppose that {given}."))
-    if any(isinstance(part, Derivative | Limit | At) for part in walk(body)):
-        body = context.meaning(body)
+        parts.append(Paragraph(f"Suppose that {listed(map(shown, context.assumptions))}."))
+    body = context.meaning(body)
     conditions: list[Node] = []
-    for position, variable in enumerate(variables):
-        if position:
-            parts.append(Paragraph(f"Now differentiate this by {math(typeset(variable, scope))}."))
-        chain = _Chain(body, variable, context)
+    taken: list[Node] = []
+    for variable in variables:
+        if taken:
+            parts.append(Paragraph(f"Now differentiate this by {shown(variable)}."))
+        try:
+            chain = _Chain(body, variable, context)
+        except NoVectorRuleError:
+            chain = _general_component(body, variable, context)
+            context = replace(context, scope=chain.scope)
+            parts.append(Paragraph(_NO_VECTOR_FORM))
         parts += chain.steps
         if chain.needs:
-            remarks = Remarks(chain.body, variable, scope, chain.slope)
+            remarks = Remarks(chain.body, chain.variable, context.scope, chain.slope)
             parts.append(Paragraph(" ".join(remarks.sentences(chain.needs, context.assumptions))))
         new = [need.statement for need in chain.needs]
-        body, context = chain.last, replace(context, assumptions=(*context.assumptions, *new))
+        body, context = chain.last, context.assuming(*new)
         conditions += new
-    kind = "Gradient" if shape_of(variables[-1], scope) else "Derivative"
-    by = " and then ".join(math(typeset(variable, scope)) for variable in variables)
-    title = f"{kind} with respect to {by}"
-    return Differentiation(
-        "diff", title, scope, tuple(parts), body, tuple(dict.fromkeys(conditions))
+        taken.append(chain.variable)
+    kind = (
+        "Gradient"
+        if shape_of(chain.variable, context.scope) and not shape_of(chain.body, context.scope)
+        else "Derivative"
     )
+    title = f"{kind} with respect to {' and then '.join(map(shown, taken))}"
+    return Differentiation(
+        "diff",
+        title,
+        context.scope,
+        tuple(parts),
+        body,
+        tuple(dict.fromkeys(conditions)),
+        tuple(taken),
+    )
+
+
+def _general_component(body: Node, variable: Node, context: Context) -> "_Chain":
+    """The derivative by w_j, of a number or of component i of a vector."""
+    scope, sides = context.scope, []
+    for side, letters in ((with_dots(body, scope), "ipq"), (variable, "jkl")):
+        if is_vector(shape_of(side, scope)):
+            index = unused(letters, body)
+            scope = scope.declare({index: "natural"})
+            side = component(side, Name(index), scope)
+        sides.append(side)
+    return _Chain(sides[0], sides[1], replace(context, scope=scope))
 
 
 class _Chain(Expansion):
@@ -143,7 +167,7 @@ class _Chain(Expansion):
         self.steps: list[Step] = []
         lines = list(self.lines(self.last))
         self.referee = Referee(context, self.last, [line for _, line, _ in lines])
-        self.needs = unsettled(self.needs_of(self.last), context)
+        self.needs = unsettled(self.needs_of(self.last), replace(context, scope=self.counting))
         for reason, line, parts in lines:
             found = [self.evidence(part) for part in parts]
             if not self.write(reason, line, found):

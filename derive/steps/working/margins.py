@@ -5,12 +5,17 @@ import re
 from derive.notation import Scope, words
 from derive.notation.alphabet import KEYWORDS
 
-SIGN = r"(?:[<>!=:]=|=<|[=<>≤≥≠⩽⩾≡]|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?|equiv|coloneqq)(?![a-zA-Z]))"
+ABOUT = r"(?:≈|~=|\\approx(?![a-zA-Z]))"
+SIGN = (
+    rf"(?:{ABOUT}|[<>!=:]=|=<|[=<>≤≥≠⩽⩾≡]"
+    r"|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?|equiv|coloneqq)(?![a-zA-Z]))"
+)
+SO = r"(?i:so|hence|thus|therefore|then|(?:which )?(?:gives|implies)|giving|(?:to|we) get|i\.e\.)"
 OPERATOR = r"(?:[-+−*/·×^]|\\(?:cdot|times|pm)(?![a-zA-Z]))"
 SPACING = r"(?:\\q?quad(?![a-zA-Z])|\\[,;:! ]|\\h(?:space\*?\{[^{}]*\}|fill)|~)"
 
 _TEXT = r"\\(?:text(?:rm|it|bf|sf|normal)?|mbox|emph|tag\*?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
-_SHORT_WORDS = {"add", "as", "by", "let", "the", "use", "via", "we", "is", "of", "to"}
+_SHORT_WORDS = {"add", "as", "by", "let", "the", "use", "via", "we", "is", "of", "to", "get"}
 _REASONS = (
     "by|since|because|using|as required"
     "|(?:add|subtract|multipl|divid|expand|factor(?!ial)|simplif|collect|cancel|rearrang|substitut)[a-z]*"
@@ -38,6 +43,19 @@ def has_words(text: str) -> bool:
     return any(map(is_word, re.findall(r"(?<![\\A-Za-z_.])[A-Za-z]{2,}+(?![(_\d])", text)))
 
 
+def without_lead_in(text: str) -> str:
+    """The relation after some opening words, as in `The answer is x = 2`."""
+    found = re.match(
+        rf"\s*((?:[A-Za-z]{{2,}},?\s+){{2,}}|[A-Za-z]{{2,}},\s*)(?=[^\s].*{SIGN})", text
+    )
+    worded = found and all(map(is_word, re.findall("[A-Za-z]+", found[1])))
+    return (
+        text[found.end() :]
+        if found and worded and not re.match(OPERATOR, text[found.end() :])
+        else text
+    )
+
+
 def is_unfinished(text: str) -> bool:
     """Whether it is empty, or ends with something that needs more to follow."""
     return bool(_UNFINISHED.search(text.rstrip()[-20:]))
@@ -60,6 +78,8 @@ def without_remark(row: str) -> tuple[str, str]:
         if not inside and not is_unfinished(before) and _is_remark(found, before, remark):
             # A remark in mid-row must not hide the relation that follows it.
             resumed = re.match(rf"[^{{]*?{_TEXT}(?:[\s)\]&]|{SPACING})*(?={SIGN})", remark)
+            if not resumed and found["plain"] is not None and not found["plain"].strip():
+                resumed = re.search(rf"(?=\s{SO}[\s,][^=<>]*{SIGN})", remark)
             rest = remark[resumed.end() :] if resumed else ""
             return before + rest, plain_remark(remark.removesuffix(rest))
     return row, ""

@@ -1,34 +1,19 @@
-"""Each claim of a piece of working put to the checker, and what came of it."""
+"""Checking a piece of working, and saying what came of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from derive.checking import Verdict, holds
 from derive.errors import InputError
 from derive.markup import Document, Paragraph, escape
-from derive.notation import FALSE, Node, Scope, relation
-from derive.notation.tree import Relation
+from derive.notation import Scope
 from derive.steps.derivation import Derivation
-from derive.steps.evidence import Context, evidence_of, explained
-from derive.steps.step import Link, Step
+from derive.steps.evidence import Context, evidence_of, with_names
+from derive.steps.step import Step
+from derive.steps.textbook import listed
+from derive.steps.working.claims import Claim, claims_of
+from derive.steps.working.names import Names
 from derive.steps.working.rows import RowError, read_rows
-from derive.steps.working.sentences import Reader, Sentence, Term, whole
-
-
-@dataclass(frozen=True)
-class Claim:
-    """What one line asserts. It has no verdict if it is taken as given."""
-
-    line: int
-    statement: Node
-    link: Link
-    remark: str
-    verdict: Verdict | None
-
-    @property
-    def failed(self) -> bool:
-        return self.verdict is not None and not self.verdict
+from derive.steps.working.sentences import Reader
 
 
 @dataclass(frozen=True)
@@ -59,8 +44,10 @@ class Report:
             if claim.verdict is not None and claim.failed
         ] or ["Every line follows."]
         tested = [c.line for c in self.claims if c.verdict and c.verdict.evidence != "proof"]
-        if self.ok and self.claims[0].verdict is None:
-            findings[0] += f" Line {self.claims[0].line} is taken as given."
+        if self.ok and (given := [claim.line for claim in self.claims if claim.verdict is None]):
+            findings[0] += (
+                f" {_lines(given).capitalize()} {'are' if given[1:] else 'is'} taken as given."
+            )
         if tested:
             findings.append(f"Tested at many points, but not proved: {_lines(tested)}.")
         if self.prose:
@@ -108,75 +95,34 @@ class Report:
 
 
 def _lines(numbers: Sequence[int]) -> str:
-    *most, last = dict.fromkeys(numbers)
-    if len(most) > 9:
-        return f"lines {', '.join(map(str, most[:9]))} and {len(most) - 8} more"
-    return f"lines {', '.join(map(str, most))} and {last}" if most else f"line {last}"
+    lines = list(map(str, dict.fromkeys(numbers)))
+    if lines[10:]:
+        lines[9:] = [f"{len(lines) - 9} more"]
+    return f"line{'s' * (len(lines) > 1)} {listed(lines)}"
 
 
 def verify(text: str, scope: Scope, assume: Sequence[str] = (), source: str = "working") -> Report:
     """Check plain lines or a LaTeX display. `source` names it in messages."""
     scope = replace(scope, author=True, open=True)
-    context = Context.of(scope, assume)
-    if assume and holds(FALSE, scope, context.facts()):
-        raise InputError("The assumptions contradict each other. Leave one out.")
+    context = Context.supposing(scope, assume)
+    names = Names(scope)
+    claims = []
     try:
         rows, prose = read_rows(text)
-        sentences = Reader(scope).read(rows) if rows else []
+        sentences = Reader(names).read(rows)
+        nodes = [term.node for sentence in sentences for term in sentence.terms]
+        scope = with_names(names.scope, nodes)
+        for claim in claims_of(sentences, replace(context, scope=scope)):
+            claims.append(claim)
+            if claim.verdict is not None and claim.verdict.status == "incorrect":
+                break
     except RowError as error:
         raise InputError(f"{source}:{error.line}: {error}") from None
-    claims = []
-    for claim in _claims(sentences, context):
-        claims.append(claim)
-        if claim.verdict is not None and claim.verdict.status == "incorrect":
-            break
     if all(claim.verdict is None for claim in claims):
         raise InputError(
             f"{source}: there is no step to check. Write one expression or equation a line, "
             "each following from the one before."
         )
-    return Report(source, scope, claims, prose)
-
-
-def _claims(sentences: Sequence[Sentence], context: Context) -> Iterator[Claim]:
-    before: Node | None = None
-    for sentence in sentences:
-        first = sentence.terms[0]
-        opening, rest = sentence.parts(context.scope)
-        if opening:
-            statement, link = whole(opening), "" if before is None else sentence.arrow or "<=>"
-            verdict = None
-            if sentence.asserted and not sentence.defines:
-                verdict, link = explained(context.check(statement), "", "it"), ""
-            elif before is not None:
-                verdict = _inferred(context, before, statement, link == "=>")
-            yield Claim(first.line, statement, link, first.remark, verdict)
-            before = statement
-        for above, term in pairwise(rest):
-            statement = relation(above.node, term.sign, term.node)
-            link = "" if above is first else "chain"
-            yield Claim(term.line, statement, link, term.remark, _linked(context, above, term))
-
-
-def _linked(context: Context, above: Term, term: Term) -> Verdict:
-    verdict = context.check(relation(above.node, term.sign, term.node))
-    if term.sign != "=":
-        return explained(verdict, "", "it")
-    if above.line == term.line:
-        return explained(verdict, "the left side", "the right side")
-    return explained(verdict, f"line {above.line}", f"line {term.line}")
-
-
-def _inferred(context: Context, before: Node, after: Node, implied: bool) -> Verdict:
-    verdict = (context.implies if implied else context.same)(before, after)
-    match verdict.status, before, after:
-        case "undecided", Relation(signs), Relation(others) if signs == others:
-            # The same relation between equal sides says the same, however hard it is to solve.
-            sides = [context.same(*pair) for pair in zip(before.args, after.args, strict=True)]
-            if all(sides):
-                return min(sides, key=lambda side: side.evidence == "proof")
-    verdict = explained(verdict, "the line before", "this line", "true" * implied)
-    if verdict.status == "incorrect" and not implied and context.implies(before, after):
-        mend = "It is implied but not equivalent: if that is meant, start it with =>."
-        return replace(verdict, message=f"{verdict.message} {mend}")
-    return verdict
+    # A number that has been defined is not one more variable, which would turn d into ∂.
+    symbols = {n: kind for n, kind in scope.symbols.items() if kind.shape or n not in names.values}
+    return Report(source, replace(scope, symbols=symbols), claims, prose)

@@ -8,13 +8,16 @@ from derive.errors import InputError
 from derive.notation.errors import MAX_CHARACTERS
 from derive.steps.step import Link
 from derive.steps.working.margins import (
+    ABOUT,
     OPERATOR,
     SIGN,
+    SO,
     SPACING,
     has_words,
     is_unfinished,
     plain_remark,
     unnumbered,
+    without_lead_in,
     without_remark,
 )
 
@@ -40,10 +43,9 @@ _FRAME = re.compile(
 # A wide gap means no more than a narrow one, and would slow every pattern that follows.
 _GAP = re.compile(rf"(?:[^\S\n]|&|(?<!\\){SPACING}){{6,}}")
 _IFF = r"<==?>|<->|[⇔⟺↔]|\\iff\b|\\(?:Longl|longl|L|l)eftrightarrow\b|\biff\b"
-_SO = r"(?i:so|hence|thus|therefore|then)"
 _IMPLIES = (
     r"==?>|[⇒⟹∴]|\\(?:implies|therefore|Rightarrow|[lL]ongrightarrow)(?![a-zA-Z])"
-    rf"|\\text\{{[\s,]*{_SO}[\s,]*\}}|(?<![\w\\{{])\b{_SO}\b,?"
+    rf"|\\text\{{[\s,]*{SO}[\s,]*\}}|(?<![\w\\{{])\b{SO}(?!\w),?"
 )
 _SINGLE = r"--?>|→|\\(?:rightarrow|to)(?![a-zA-Z])"
 _ARROWS = re.compile(rf"(?P<iff>{_IFF})|{_IMPLIES}|(?P<single>{_SINGLE})")
@@ -51,8 +53,9 @@ _BLANK = rf"(?:[\s&$]|{SPACING}|\{{\}}|\\[()])"
 _STARTS_WITH_SIGN = re.compile(rf"{_BLANK}*+({SIGN})")
 _DANGLING = re.compile(rf"({_IFF}|{_IMPLIES}|{SIGN}){_BLANK}*+$")
 _HEADING = re.compile(r"\s*(?:\\text\{)?(?P<words>[A-Za-z][A-Za-z\d ]*):(?!=)\s*\}?")
-_VERBS = "solve|simplify|expand|factori[sz]e|factor|given|let|start with"
-_INSTRUCTION = re.compile(rf"\s*(?:\\text\{{\s*)?(?:{_VERBS})\s+\}}?", re.I)
+_VERBS = "solve|simplify|expand|factori[sz]e|factor|given|start with|let|define|assume|suppose|set"
+_INSTRUCTION = re.compile(rf"\s*(?:\\text\{{\s*)?(?P<verb>{_VERBS})(?: that)?\s+\}}?", re.I)
+_ROLES = {"let": "let", "define": "let", "assume": "assume", "suppose": "set", "set": "set"}
 _NO_SOLUTION = re.compile(
     r"(?:\\text\{\s*)?(?:no (?:real )?solutions?|contradiction)[.!\s}]*", re.I
 )
@@ -60,13 +63,18 @@ _NO_SOLUTION = re.compile(
 
 @dataclass(frozen=True)
 class Row:
-    """`line` is the file's. A row that carries on a calculation has its leading `sign`."""
+    """`line` is the file's. A row that carries on a calculation has its leading `sign`.
+
+    `role` is the `let`, `assume` or `set` that it opens with, and `rounded` what follows a ≈.
+    """
 
     line: int
     text: str
     arrow: Link = ""
     sign: str = ""
     remark: str = ""
+    role: str = ""
+    rounded: str = ""
 
 
 class RowError(InputError):
@@ -95,8 +103,11 @@ def read_rows(text: str) -> tuple[list[Row], list[int]]:
         if _is_prose(body, fragment.outside, first=not rows):
             prose.append(fragment.line)
             continue
-        body, remark = without_remark(_without_heading(unnumbered(body, len(rows) + 1)))
-        row = Row(fragment.line, body, remark=remark or fragment.remark)
+        body = unnumbered(body, len(rows) + 1)
+        instruction = _INSTRUCTION.match(body)
+        role = _ROLES.get(instruction["verb"].lower(), "") if instruction else ""
+        body, remark = without_remark(_without_heading(body))
+        row = Row(fragment.line, body, remark=remark or fragment.remark, role=role)
         if rows and (dangling := _DANGLING.search(rows[-1].text[-80:])):
             # A sign at the end of a row belongs to the next, which may repeat it.
             above = rows.pop()
@@ -174,7 +185,7 @@ def _is_prose(text: str, outside: bool, first: bool) -> bool:
 def _without_heading(text: str) -> str:
     heading = _HEADING.match(text)
     found = heading if heading and has_words(heading["words"]) else _INSTRUCTION.match(text)
-    return text[found.end() :] if found else text
+    return text[found.end() :] if found else without_lead_in(text)
 
 
 def _continues(above: str, text: str, soft: bool) -> bool:
@@ -195,7 +206,8 @@ def _continues(above: str, text: str, soft: bool) -> bool:
 
 def _joined(above: Row, row: Row) -> Row:
     line = row.line if _STARTS_WITH_SIGN.match(row.text) else above.line
-    return Row(line, f"{above.text} {row.text}", remark=f"{above.remark} {row.remark}".strip())
+    remark = f"{above.remark} {row.remark}".strip()
+    return replace(above, line=line, text=f"{above.text} {row.text}", remark=remark)
 
 
 def _is_filled(text: str) -> bool:
@@ -212,19 +224,26 @@ def _at_arrows(row: Row, latex: bool) -> Iterator[Row]:
         in_limit = found["single"] and re.search(r"lim[^})]*$", before)
         if in_limit or not (blank or re.search(SIGN, before) or found[0] != "=>"):
             continue
-        if not blank:
+        # The words in `Squaring gives x = 4` are a reason, and no row.
+        reason = found[0][0].isalpha() and not re.search(SIGN, before)
+        if not blank and not (reason and re.match(r"\s*[A-Za-z]{2}", before)):
             yield _finished(replace(row, text=before, arrow=arrow, remark=""), latex)
         start, arrow = found.end(), "<=>" if found["iff"] else "=>"
+        row = replace(row, role="")
     yield _finished(replace(row, text=row.text[start:], arrow=arrow), latex)
 
 
 def _finished(row: Row, latex: bool) -> Row:
     text, remark = _without_columns(row.text) if latex else (row.text, "")
-    sign = _STARTS_WITH_SIGN.match(text)
-    text = text[sign.end() :] if sign else text
-    text = re.sub(rf"(?:\s|{SPACING}|(?<!\\right)[.,;])+$", "", text).strip()
-    text = "false" if _NO_SOLUTION.fullmatch(text) else text
-    return replace(row, text=text, sign=sign[1] if sign else "", remark=row.remark or remark)
+    text, *rounded = map(_trimmed, re.split(ABOUT, without_lead_in(text), maxsplit=1))
+    row = replace(row, remark=row.remark or remark, rounded="".join(rounded))
+    if sign := _STARTS_WITH_SIGN.match(text):
+        return replace(row, text=text[sign.end() :].strip(), sign=sign[1])
+    return replace(row, text="false" if _NO_SOLUTION.fullmatch(text) else text)
+
+
+def _trimmed(text: str) -> str:
+    return re.sub(rf"(?:\s|{SPACING}|(?<!\\right)[.,;])+$", "", text).strip()
 
 
 def _without_columns(text: str) -> tuple[str, str]:

@@ -11,41 +11,23 @@ from derive.notation import (
     Node,
     NotationError,
     Scope,
-    canonical_name,
     drop_label,
     free_names,
     parse,
     shape_of,
-    to_plain,
 )
 from derive.notation.errors import ambiguous
-from derive.notation.functions import SPELLINGS
-from derive.notation.tree import Relation
+from derive.notation.tree import Name, Negate, Number, Relation
 from derive.steps.evidence import has_calculus
+from derive.steps.forms import mentions
 from derive.steps.step import Link
 from derive.steps.working.margins import SIGN
+from derive.steps.working.names import Names, opens_with_slope
 from derive.steps.working.rows import MAX_ROWS, Row, RowError
 
-_NAME = r"(?:\\[a-zA-Z]+\s*\{\s*\\?\w+\s*\}|\\[a-zA-Z]+|[^\W\d])(?:_\{\w+\}|_?\d+|_[^\W\d]+)?"
-_ARGUMENTS = rf"\s*(?:\\left)?\(\s*(?P<arguments>{_NAME}(?:\s*,\s*{_NAME})*)\s*(?:\\right)?\)"
-_D = r"(?:d|∂|\\partial|\\mathrm\{d\})\s*"
-_ORDER = r"(?:\^\{?(?P<order>\d)\}?\s*)?"
-_FUNCTION_HEAD = re.compile(rf"\$?\s*(?P<name>{_NAME}|[A-Za-z]+){_ARGUMENTS}\s*:?=(?![=>])")
 _BOTH_SIGNS = re.compile(r"±|\\pm|\+/-")
 # Solutions are often numbered: x_1 = 2, x_2 = 3.
 _ROOT_NUMBER = r"(?:_?\d|_\{[\d,/]+\}|[₁₂₃,]*[₁₂₃])(?=\s*=)"
-# Derivatives of a name that an earlier row has given a meaning: dy/dx, f'(x), ∇_w L.
-_SLOPES = [
-    re.compile(pattern)
-    for pattern in (
-        rf"\\d?frac\s*\{{\s*{_D}{_ORDER}(?P<name>{_NAME})(?:{_ARGUMENTS})?\s*\}}"
-        rf"\s*\{{\s*{_D}(?P<by>{_NAME})(?:\^\{{?\d\}}?)?\s*\}}",
-        rf"(?<![\w\\]){_D}{_ORDER}(?P<name>{_NAME})(?:{_ARGUMENTS})?\s*/\s*{_D}(?P<by>{_NAME})(?:\^\d)?",
-        rf"(?:∇|\\nabla)(?:_\{{?(?P<by>{_NAME})\}}?)?\s*(?P<name>{_NAME})(?:{_ARGUMENTS})?(?=\s*=)",
-        rf"(?<![\w\\])(?P<name>{_NAME})(?P<primes>['′’]+)"
-        r"(?:\s*(?:\\left)?\(\s*(?P<arguments>[^()]+?)\s*(?:\\right)?\)|(?=\s*=))",
-    )
-]
 
 
 @dataclass(frozen=True)
@@ -69,10 +51,16 @@ class Sentence:
     asserted: bool = False
     # Whether its first equation only gives a name a value, as `y = 2x + 1` does.
     defines: bool = False
+    # `let` and `assume` stand beside the argument, and `set` starts a new one.
+    role: str = ""
     # A left side such as `f(x)` or `dL/dw`, as typed. It is no term.
     label: str = ""
     # The first row of a statement.
     typed: str = ""
+
+    @property
+    def is_aside(self) -> bool:
+        return self.role in ("let", "assume")
 
     def parts(self, scope: Scope) -> tuple[list[Term], list[Term]]:
         """The statement that it opens with, and the calculation that runs on from there.
@@ -81,6 +69,8 @@ class Sentence:
         """
         terms = self.terms
         if shape_of(terms[0].node, scope) == STATEMENT:
+            return terms, []
+        if self.role == "assume":
             return terms, []
         if self.asserted:
             return (terms[:2], terms[1:]) if self.defines else ([], terms)
@@ -95,57 +85,102 @@ class Sentence:
 
 @dataclass
 class Reader:
-    scope: Scope
+    names: Names
     sentences: list[Sentence] = field(default_factory=list)
-    # What the first row's name stands for.
-    meanings: dict[str, Node] = field(default_factory=dict)
+    # Whether an equation has been given to work on. From then on, a new name needs `let`.
+    solving: bool = False
+
+    @property
+    def scope(self) -> Scope:
+        return self.names.scope
 
     def read(self, rows: list[Row]) -> list[Sentence]:
         steps = 0
         for row in rows:
             try:
-                self._add(row)
+                if not row.rounded or not self._repeats_subject(row):
+                    self._add(row, last=row is rows[-1])
+                if row.rounded:
+                    self._round(row)
                 steps += max(1, len(re.findall(SIGN, row.text)))
                 if steps > MAX_ROWS:
                     raise InputError(f"Working is limited to {MAX_ROWS:,} steps. Split it up.")
             except InputError as error:
                 raise RowError(row.line, str(error)) from None
-        first, *others = self.sentences
-        left = first.terms[0].node
-        one_subject = all(sentence.terms[0].node == left for sentence in others)
-        if not others or not free_names(whole(first.terms)) or (one_subject and has_calculus(left)):
-            first.asserted = True
-        for above, sentence in pairwise(self.sentences):
-            sentence.asserted |= above.asserted
+        argument = [sentence for sentence in self.sentences if not sentence.is_aside]
+        if argument and _stands_alone(argument):
+            argument[0].asserted = True
+        for above, sentence in pairwise(argument):
+            sentence.asserted = sentence.role != "set" and (sentence.asserted or above.asserted)
         return self.sentences
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: Row, last: bool) -> None:
         _refuse_decimal_comma(row.text)
         current = self.sentences[-1] if self.sentences else None
         if current is not None:
             row = self._in_full(row, current)
-        elif self._opens_with_label(row):
+        may_define = not row.sign and not row.arrow and (row.role == "let" or not self.solving)
+        if may_define and self._opens_with_label(row):
             return
-        text = self._with_slopes(row.text)
+        text = self.names.with_slopes(row.text)
         if row.sign:
-            if current is None:
-                raise InputError(f"Nothing comes before this {row.sign}. Start with the left side.")
-            self._carry_on(current, row, text)
+            self._carry_on(row, text)
             return
+        if may_define:
+            self.names.take_shape(text)
         node = parse(text, self.scope)
         is_statement = shape_of(node, self.scope) == STATEMENT
-        if current and not is_statement:
+        uses_name = not self.names.values.keys().isdisjoint(free_names(node))
+        if (
+            current
+            and not is_statement
+            and not (current.is_aside or (current.defines and uses_name))
+        ):
             solved = self._as_solution(current, text, node)
             if solved is None:
-                self._carry_on(current, replace(row, sign="="), text)
+                self._carry_on(replace(row, sign="="), text)
                 return
             node, is_statement = solved, True
-        sentence = Sentence(_terms(node, row), row.arrow, not is_statement or text != row.text)
-        sentence.typed = "" if sentence.asserted else row.text
-        if current is None and _is_definition(node) and drop_label(text, self.scope) != text:
+        asserted = not is_statement or text != row.text or (uses_name and has_calculus(node))
+        sentence = Sentence(_terms(node, row), row.arrow, asserted)
+        sentence.role = row.role if is_statement and row.role != "let" else ""
+        sentence.typed = "" if asserted else row.text
+        # A last line that names something new has defined it for nothing: it is a slip.
+        needed = not last or current is None or len(sentence.terms) > 2
+        if (
+            may_define
+            and needed
+            and not sentence.role
+            and self.names.define(node, row.role == "let")
+        ):
             sentence.defines = True
-            self.meanings[to_plain(node.args[0])] = node.args[1]
+            sentence.asserted = bool(current)
+            sentence.role = "let" * self.solving
+        elif not sentence.is_aside:
+            above = current is not None and current.asserted
+            self.solving |= sentence.role == "set" or not (asserted or above)
+        self.names.used.update(free_names(node))
         self.sentences.append(sentence)
+
+    def _repeats_subject(self, row: Row) -> bool:
+        """Whether only a ≈ is new in the row, as in `x ≈ 0.8` beneath `x = 4/5`."""
+        if not row.text or row.sign:
+            return not row.text
+        node = parse(self.names.with_slopes(row.text), self.scope)
+        if self.sentences and node == self.sentences[-1].terms[0].node:
+            return True
+        if isinstance(node, Name):
+            raise InputError(
+                f"Give the exact value first, as {node.name} = ..., and then round it."
+            )
+        return False
+
+    def _round(self, row: Row) -> None:
+        _refuse_decimal_comma(row.rounded)
+        value = parse(row.rounded, self.scope)
+        if not isinstance(value.args[0] if isinstance(value, Negate) else value, Number):
+            raise InputError("After ≈, write one rounded number, as in ≈ 0.33.")
+        self._extend("≈", _terms(value, row))
 
     def _in_full(self, row: Row, above: Sentence) -> Row:
         """The row without the shorthand that only makes sense beneath the sentence `above`."""
@@ -163,67 +198,32 @@ class Reader:
         return row
 
     def _opens_with_label(self, row: Row) -> bool:
-        """A first row such as `f(x) = ...` or `dL/dw = ...` only names its right side."""
-        head = _FUNCTION_HEAD.match(row.text)
-        slope = next(filter(None, (p.match(row.text.lstrip("$ ")) for p in _SLOPES)), None)
-        found = head or slope
+        """A row such as `f(x) = ...`, or a first `dL/dw = ...`, only names its right side."""
         rest = drop_label(row.text, self.scope)
-        if not found or rest == row.text or _symbol(found["name"]).lower() in SPELLINGS:
+        head = self.names.function_head(row.text)
+        if rest == row.text or not (head or (not self.sentences and opens_with_slope(row.text))):
             return False
-        arguments = [_symbol(name) for name in head["arguments"].split(",")] if head else []
-        if _symbol(found["name"]) in arguments:
-            return False
-        terms = _terms(parse(rest, self.scope), row)
+        terms = _terms(parse(self.names.with_slopes(rest), self.scope), row)
         if head:
-            name = _symbol(head["name"])
-            self.meanings[name] = terms[0].node
-            self.scope = self.scope.with_function(
-                f"{name}({','.join(arguments)})", to_plain(terms[0].node)
-            )
+            self.names.define_function(head, terms[0].node)
         label = _squeezed(row.text.partition("=")[0])
-        self.sentences.append(Sentence(terms, asserted=True, label=label))
+        role = "let" * self.solving
+        self.sentences.append(Sentence(terms, asserted=True, role=role, label=label))
         return True
 
-    def _with_slopes(self, text: str) -> str:
-        for pattern in _SLOPES:
-            text = pattern.sub(self._slope, text)
-        return text
-
-    def _slope(self, found: re.Match[str]) -> str:
-        parts = found.groupdict()
-        name = _symbol(parts["name"])
-        if name.lower() in SPELLINGS and parts.get("by") and name not in self.scope.symbols:
-            body = f"{name}({parts['arguments'] or parts['by']})"
-        elif name in self.meanings:
-            body = to_plain(self.meanings[name])
-        elif name.lower() in SPELLINGS or (parts.get("primes") and name in self.scope.arrays):
-            return found[0]
-        else:
-            raise InputError(
-                f"{name} has not been given, so its derivative is unknown. "
-                f"Give it on the first line, as {name} = ..., or write its formula here."
-            )
-        macro = self.scope.functions.get(name)
-        variables = macro.parameters if macro else free_names(parse(body, self.scope))
-        if not parts.get("by") and len(variables) != 1:
-            raise InputError(f"Name the variable, as in d{name}/dx or ∇_w {name}.")
-        order = parts.get("order") or len(parts.get("primes") or "'")
-        slope = f"diff({body}, {parts.get('by') or variables[0]}, {order})"
-        if parts.get("primes") and parts["arguments"]:
-            return (
-                f"subs({slope}, {variables[0]}, {parts['arguments']})"
-                if _symbol(parts["arguments"]) != variables[0]
-                else slope
-            )
-        return slope
-
-    def _carry_on(self, sentence: Sentence, row: Row, text: str) -> None:
+    def _carry_on(self, row: Row, text: str) -> None:
         sign = parse(f"0 {row.sign.removeprefix(':')} 0", self.scope)
-        first, *rest = _terms(parse(text, self.scope), row)
+        assert isinstance(sign, Relation)
+        self._extend(sign.signs[0], _terms(parse(text, self.scope), row))
+
+    def _extend(self, sign: str, terms: list[Term]) -> None:
+        if not self.sentences:
+            raise InputError(f"Nothing comes before this {sign}. Start with the left side.")
+        sentence, (first, *rest) = self.sentences[-1], terms
         shapes = (shape_of(term.node, self.scope) for term in (sentence.terms[-1], first))
-        if STATEMENT in shapes or not isinstance(sign, Relation):
+        if STATEMENT in shapes or sentence.role == "assume":
             raise InputError("This cannot carry on the line before. Write both of its sides.")
-        sentence.terms += [replace(first, sign=sign.signs[0], runs_on=True), *rest]
+        sentence.terms += [replace(first, sign=sign, runs_on=True), *rest]
 
     def _as_solution(self, sentence: Sentence, text: str, node: Node) -> Node | None:
         """`2, 3` or `(1, oo)` as the statement that it makes about the only unknown."""
@@ -246,12 +246,18 @@ def _terms(node: Node, row: Row) -> list[Term]:
     return [Term(row.line, *pair, row.remark) for pair in zip(signs, node.args, strict=True)]
 
 
-def _is_definition(node: Node) -> bool:
-    """An equation whose left side has symbols that are found nowhere on its right."""
-    if not isinstance(node, Relation) or node.signs[0] != "=" or has_calculus(node.args[0]):
+def _stands_alone(sentences: list[Sentence]) -> bool:
+    """Whether the first sentence is a claim in itself, rather than an equation to work on."""
+    first, *others = sentences
+    left, *right = (term.node for term in first.terms)
+    if first.role == "set":
         return False
-    left, right = map(free_names, node.args[:2])
-    return bool(left) and set(left).isdisjoint(right)
+    if not others or not free_names(whole(first.terms)):
+        return True
+    # A derivative may be set to a constant. Anything else is what it has been found to be.
+    found = any(mentions(side, name) for side in right for name in free_names(left))
+    one_subject = all(sentence.terms[0].node == left for sentence in others)
+    return has_calculus(left) and (found or one_subject)
 
 
 def _refuse_decimal_comma(text: str) -> None:
@@ -264,9 +270,3 @@ def _refuse_decimal_comma(text: str) -> None:
 
 def _squeezed(text: str) -> str:
     return re.sub(r"[\s$:]", "", text)
-
-
-def _symbol(spelling: str) -> str:
-    return canonical_name(
-        re.sub(r"\\(?:math\w+|boldsymbol|vec|bm|operatorname|text)|\s", "", spelling)
-    )

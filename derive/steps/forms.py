@@ -1,7 +1,22 @@
 """Building trees as they would be written: no factor 1, no term 0, no brackets round nothing."""
 
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import chain, count
+
 from derive.notation import Node, free_names, map_args, number, rational, relation, walk
-from derive.notation.tree import Add, Call, Derivative, Divide, Multiply, Negate, Power, Relation
+from derive.notation.tree import (
+    Add,
+    Call,
+    Derivative,
+    Divide,
+    Multiply,
+    Name,
+    Negate,
+    Number,
+    Power,
+    Relation,
+)
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -13,6 +28,17 @@ def size(node: Node) -> int:
 
 def mentions(node: Node, name: str) -> bool:
     return name in free_names(node)
+
+
+def unused(letters: str, node: Node) -> str:
+    """The first of the letters that is no name in the node, or else one with a number."""
+    taken = {part.name for part in walk(node) if isinstance(part, Name)}
+    numbered = (f"{letters[0]}{number}" for number in count(1))
+    return next(name for name in chain(letters, numbered) if name not in taken)
+
+
+def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
+    return values[node] if node in values else map_args(node, lambda part: replaced(part, values))
 
 
 def pending(line: Node) -> list[Node]:
@@ -52,6 +78,29 @@ def quotient(top: Node, bottom: Node) -> Node:
 
 def power(base: Node, exponent: Node) -> Node:
     return ONE if exponent == ZERO else base if exponent == ONE else Power(args=(base, exponent))
+
+
+def decimal(value: Fraction) -> Node:
+    """A number in decimals, if they end soon enough."""
+    if value.denominator == 1 or 10**12 % value.denominator:
+        return number(value)
+    whole, rest = divmod(int(abs(value) * 10**12), 10**12)
+    digits = Number(abs(value), f"{whole}.{rest:012}".rstrip("0"))
+    return negated(digits) if value < 0 else digits
+
+
+def has_decimals(node: Node) -> bool:
+    return any(isinstance(part, Number) and part.value.denominator > 1 for part in walk(node))
+
+
+def neater(node: Node) -> Node:
+    """Without the roots and brackets that spelling out a norm or a dot product leaves behind."""
+    match node := map_args(node, neater):
+        case Power(args=[Call("sqrt", args=[inside]), exponent]) if exponent == TWO:
+            return inside
+        case Add(args=[Add(args=leading), *others]):
+            return Add(args=(*leading, *others))
+    return node
 
 
 def nonzero(node: Node) -> list[Node]:
