@@ -10,7 +10,7 @@ from pathlib import Path
 
 from derive.bank.cores import shared
 from derive.bank.draws import MAX_TRIES, Picks
-from derive.bank.faults import BankError, Fault, Faults, Text
+from derive.bank.faults import BankError, Fault, Faults, Placed, Text
 from derive.bank.filling import placeholders
 from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.loading import bank_files, note_shared_ids, read_bank
@@ -141,7 +141,7 @@ class _Trial:
         self._shown = {part: _readable(part, _placeholders(part.prose)) for part in question.parts}
         self._asking = {part: _readable(part, _asking(part)) for part in question.parts}
         self._first_asked: dict[object, tuple[Variant, Values]] = {}
-        self._unanswerable: dict[Part, Fault] = {}
+        self._warnings: dict[int, Fault] = {}
         self._deciding = {part: _readable(part, _deciding(part)) for part in question.parts}
 
     def report(self) -> Report:
@@ -153,7 +153,7 @@ class _Trial:
         for part in self._usable:
             for mistake in self._idle[part]:
                 faults += self._idle_error(part, mistake).faults
-        warnings = chain(self._unanswerable.values(), *map(_misplaced_choices, self.question.parts))
+        warnings = chain(self._warnings.values(), *map(_misplaced_choices, self.question.parts))
         return Report([*chain(faults, *self._found.values())], list(warnings), self.tried)
 
     def _sample(self) -> Iterator[Picks]:
@@ -216,23 +216,36 @@ class _Trial:
                     variant.solution()
         if isinstance(part.spec.solution, DerivationSpec) and self.tried <= DERIVATIONS_RUN:
             with faults:
-                variant.solution()
+                self._run_derivation(variant, part.spec.solution)
         self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
+
+    def _run_derivation(self, variant: Variant, spec: DerivationSpec) -> None:
+        from derive.bank.solutions import ends_elsewhere
+
+        if (solution := variant.solution()) and ends_elsewhere(variant, solution):
+            self._warn(
+                spec.derivation,
+                f"{spec.derivation} never reaches the key of {variant.part.id}. Compare the two"
+                " with `derive preview`.",
+            )
+
+    def _warn(self, place: Placed, message: str) -> None:
+        self._warnings.setdefault(place.lineno, Fault(place.path, place.lineno, message))
 
     def _compare_with_its_twin(self, variant: Variant, drawn: Values) -> None:
         """Two draws that read the same must have the same key."""
         part = variant.part
+        place = part.spec.prompt or part.spec
         # A prompt with no mathematics in it yet is a draft.
         is_draft = not re.search(r"[${]", f"{part.question.stem} {part.prompt}")
-        if is_draft or not isinstance(variant, Mathematics) or part in self._unanswerable:
+        if is_draft or not isinstance(variant, Mathematics) or place.lineno in self._warnings:
             return
         asked = part, variant.inputs(self._asking[part])
         twin, its_draw = self._first_asked.setdefault(asked, (variant, drawn))
         differs = twin.expected and twin.expected != variant.expected
         if differs and variant.mark(twin.answer).status == "incorrect":
-            self._unanswerable[part] = Fault(
-                part.spec.path,
-                (part.spec.prompt or part.spec).lineno,
+            self._warn(
+                place,
                 f"{part.id} reads the same on the draws {self._spelt(its_draw)} and"
                 f" {self._spelt(drawn)}, but its keys differ. Show each value with \\var{{...}}.",
             )

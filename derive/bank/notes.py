@@ -28,18 +28,26 @@ _LABEL = r"\s*(?:[-*] |\d+[.)] |#+ )?(\*\*|__)?(?i:{}) ?(?:\d*\1?\s*:|\d+[.)])(?
 _QUESTION_LABEL = re.compile(_LABEL.format("q|question"))
 _ANSWER_LABEL = re.compile(_LABEL.format("a|ans|answer|solution"))
 _EMPTY_TITLE = re.compile(r"(?i)\W*((q|question|faq|exercise|(show )?answer|solution) ?\d*)?\W*")
-_ASKS = re.compile(
-    r"\?[*_)\"”]*(\s|$)|？|(^|[.:] )(Calculate|Classify|Compare|Compute|Contrast|Define|Derive"
-    r"|Describe|Determine|Differentiate|Discuss|Draw|Evaluate|Explain|Find|Give|Identify|Justify"
-    r"|List|Name|Prove|Say|Show|Simplify|Sketch|Solve|State|Summari[sz]e|True or false|Write)\b"
+_VERBS = (
+    "Apply|Calculate|Classify|Compare|Compute|Contrast|Convert|Define|Derive|Describe|Determine"
+    "|Differentiate|Discuss|Draw|Estimate|Evaluate|Explain|Express|Find|Give|Identify|Integrate"
+    "|Justify|List|Name|Plot|Prove|Say|Show|Simplify|Sketch|Solve|State|Summari[sz]e|True or false"
+    "|Verify|Work out|Write"
 )
+_ASKS = re.compile(
+    rf"\?[*_)\"”]*(\s|$)|？|(^|[.:] )({_VERBS})\b|^(Given|For|If|With)\b[^:]*, (?i:{_VERBS})\b"
+)
+_ITEM = re.compile(r"(\d+[.)]|[-*•]) +")
 # Mathematics and code match first, so that [[1, 2], [3, 4]] in a formula is no link.
 _LINK = re.compile(
     r"(\$\$[^$]*\$\$|\$[^$\s](?:[^$\n]*[^$\s])?\$(?!\d)|`[^`\n]*`|\[\[[-\d., ]+\]\])"
-    r"|!?\[\[(?:[^][|\n]*\|)?([^][\n]*)\]\]"
+    r"|!\[\[([^][|\n]*+)[^][\n]*+\]\]|\[\[(?:[^][|\n]*\|)?([^][\n]*)\]\]"
 )
-_HIDDEN = re.compile(r"\A\s*---\n.*?\n(---|\.\.\.)(?=\n|\Z)|<!--.{0,5000}?-->|%%[^%]*%%", re.DOTALL)
+_HIDDEN = re.compile(
+    r"\A\s*---\n.*?\n(---|\.\.\.)(?=\n|\Z)|<!--(?:(?!<!--).)*?-->|%%[^%]*%%", re.DOTALL
+)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ufeff]")
+_CONTINUATIONS = ("$$", "\\[", "```", "- ", "* ", "• ", "|")
 _ASKING_CALLOUTS = ("question", "faq", "help")
 _ANSWERING_CALLOUTS = ("success", "answer", "check", "done", "solution")
 
@@ -60,7 +68,7 @@ class Imported:
 
 
 def import_notes(path: Path) -> Imported:
-    text = read_text(path, MAX_NOTES)
+    text = read_text(path, MAX_NOTES).replace("\xa0", " ")
     text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
     finder = _Finder()
     for block in _blocks(text.expandtabs(4).split("\n")):
@@ -104,7 +112,7 @@ def _fresh_id(prompt: str, seen: Counter[str]) -> str:
 def _prose(lines: list[str]) -> str:
     first, *rest = [_CONTROLS.sub("", line).rstrip() for line in lines] or [""]
     text = re.sub(r"\n{3,}", "\n\n", first + "\n" + textwrap.dedent("\n".join(rest))).strip()
-    return _LINK.sub(lambda link: link[1] or link[2], text)
+    return _LINK.sub(lambda link: link[1] or link[2] or link[3] or "", text)
 
 
 @dataclass
@@ -144,7 +152,14 @@ def _ends(block: _Block, line: str) -> bool:
     alone = _HEADING.match(first) or _RULE.fullmatch(first) or _is_section_title(first)
     starts = (_HEADING, _CALLOUT, _QUESTION_LABEL, _ANSWER_LABEL)
     answered = last.rstrip(" *_").endswith("?") and not _ASKS.search(line) and first[0] != ">"
-    return bool(alone or answered or _RULE.fullmatch(line) or any(s.match(line) for s in starts))
+    next_item = _ITEM.match(line) and line.rstrip(" *_").endswith("?")
+    return bool(
+        alone
+        or answered
+        or next_item
+        or _RULE.fullmatch(line)
+        or any(s.match(line) for s in starts)
+    )
 
 
 def _is_section_title(line: str) -> bool:
@@ -214,14 +229,15 @@ class _Finder:
     def paragraph(self, block: _Block) -> None:
         card, text = self.card, " ".join(block.lines).strip()
         lines = [""] * block.after_blank + block.lines
-        carries_on = (
-            text.startswith(("$$", "\\[", "```", "- ", "* ", "• ", "|")) or text[0].islower()
-        )
+        carries_on = text.startswith(_CONTINUATIONS) or text[0].islower()
         asks = bool(_ASKS.search(re.sub(r"^\d+[.)] |^[*_]+", "", text)))
         if card and not card.answer:
-            stated = re.search(r"[.?!？][*_)\"”]*\s*$", card.question[-1])
-            formula_ends = card.question[-1].rstrip().endswith("$$") and (asks or text[0].islower())
-            if self.labelled or formula_ends or (carries_on and not stated):
+            so_far = card.question[-1].rstrip()
+            stated = re.search(r"[.?!？][*_)\"”]*$", so_far)
+            # A displayed formula after "Compute $2 + 2$" is its answer.
+            answers = text.startswith("$$") and re.search(r"[^$]\$$", so_far)
+            resumes = so_far.endswith("$$") and (asks or text[0].islower())
+            if self.labelled or resumes or (carries_on and not (stated or answers)):
                 card.question += lines
             elif text.endswith("?") and stated:
                 self.open(block.line, _bare_question(block.lines))
@@ -250,7 +266,7 @@ def _without(label: re.Match[str]) -> str:
 
 
 def _bare_question(lines: list[str]) -> list[str]:
-    return [re.sub(r"^\s*(\d+[.)]|[-*•]) +", "", lines[0]), *lines[1:]]
+    return [re.sub(rf"^\s*{_ITEM.pattern}", "", lines[0]), *lines[1:]]
 
 
 def _split_callout(lines: list[str], titled: bool) -> tuple[list[str], list[str]]:

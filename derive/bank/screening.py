@@ -16,7 +16,7 @@ from derive.bank.values import Values, carried_out, with_lets
 from derive.checking.floats import Array, as_function, on_arrays
 from derive.checking.lowering import Lowering
 from derive.errors import InputError
-from derive.notation import STATEMENT, Node, free_names, shape_of, substitute, walk
+from derive.notation import SET, STATEMENT, Node, free_names, shape_of, substitute, walk
 from derive.notation.tree import Relation
 
 SCREENED = 100_000
@@ -33,7 +33,9 @@ SOMEWHERE = 0.6180339887
 def suspects(question: Question) -> Iterator[Picks]:
     r"""Draws on which a key or a \var seems to be undefined, or two choices seem to coincide."""
     draws = question.names.draws
-    is_numeric = not any(free_names(draw.pool.at(0)) for draw in draws.values())
+    is_numeric = not any(
+        draw.shape in (SET, STATEMENT) or free_names(draw.pool.at(0)) for draw in draws.values()
+    )
     if is_numeric and sum(prod(draw.layout) for draw in draws.values()) <= MOST_COMPONENTS:
         with suppress(InputError):
             yield from _Screen(question).suspects()

@@ -1,6 +1,7 @@
 """A variant's worked solution: a shipped derivation on its values, or the author's own lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derive.bank.faults import BankError, Text
 from derive.bank.filling import placeholders, replace_placeholders
@@ -9,11 +10,21 @@ from derive.bank.spec import DerivationSpec, LineSpec
 from derive.bank.values import carried_out, is_true
 from derive.bank.variant import Variant
 from derive.errors import InputError
-from derive.markup import math
-from derive.notation import STATEMENT, Node, free_names, shape_of, to_plain, to_unicode
+from derive.markup import Paragraph, math
+from derive.notation import (
+    STATEMENT,
+    Node,
+    free_names,
+    rational,
+    shape_of,
+    to_latex,
+    to_plain,
+    to_unicode,
+)
 from derive.notation.tree import Relation
 from derive.perceptron import derivation, inputs_of
 from derive.steps import Derivation, StepError, chain
+from derive.steps.step import Step
 
 
 def solution_of(variant: Variant) -> Derivation | None:
@@ -44,6 +55,11 @@ def _line(spec: LineSpec, variant: Variant) -> Node:
 
 def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
     lines = [_line(spec, variant) for spec in specs]
+    if lines[1:] and _is_rounded_key(variant, lines[-1]):
+        exact = _own(specs[:-1], variant)
+        rounded = math(rf"\approx {to_latex(lines[-1], variant.scope)}")
+        closing = Paragraph(f"{variant.fill(specs[-1].reason)} This is {rounded}.".strip())
+        return replace(exact, parts=(*exact.parts, closing))
     for spec, line in zip(specs, lines, strict=True):
         with spec.line.blamed():
             is_claim = not free_names(line) and shape_of(line, variant.scope) == STATEMENT
@@ -70,6 +86,11 @@ def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
     return solution
 
 
+def _is_rounded_key(variant: Variant, line: Node) -> bool:
+    is_inexact = rational(line) is not None and rational(line) != rational(variant.expected or line)
+    return bool(is_inexact and variant.spec.tolerance and variant.mark(to_plain(line)))
+
+
 def _misses_key(variant: Variant, line: Node) -> bool:
     if not isinstance(variant, Mathematics):
         return False
@@ -77,7 +98,7 @@ def _misses_key(variant: Variant, line: Node) -> bool:
     is_chain = isinstance(line, Relation) and line.signs[-1] == "="
     if is_chain and shape_of(variant.expected, variant.scope) != STATEMENT:
         line = line.args[-1]
-    return variant.any_form.mark(line).status == "incorrect"
+    return variant.any_form.mark(to_plain(line)).status == "incorrect"
 
 
 def _not_the_key(variant: Variant, written: Text, line: Node) -> BankError:
@@ -87,16 +108,25 @@ def _not_the_key(variant: Variant, written: Text, line: Node) -> BankError:
     )
 
 
+def _reaches_key(variant: Variant, step: Step) -> bool:
+    side = step.statement.args[-1] if isinstance(step.statement, Relation) else step.statement
+    return any(variant.mark(to_plain(node)) for node in (side, step.statement))
+
+
+def ends_elsewhere(variant: Variant, solution: Derivation) -> bool:
+    """It works a number out, and neither that nor any on the way is the key."""
+    if solution.answer is None or free_names(solution.answer):
+        return False
+    is_wrong = _misses_key(variant, solution.answer)
+    return is_wrong and not any(_reaches_key(variant, step) for step in solution.steps)
+
+
 def steps_as_hints(variant: Variant) -> Iterator[str]:
     """The solution a step at a time. Of the step that reaches the answer, only the reason."""
     solution = variant.solution()
     steps = solution.steps if solution else ()
     for step in steps:
-        side = step.statement.args[-1] if isinstance(step.statement, Relation) else step.statement
-        is_end = step is steps[-1] or (
-            variant.expected and any(variant.mark(to_plain(n)) for n in (side, step.statement))
-        )
-        if is_end:
+        if step is steps[-1] or (variant.expected and _reaches_key(variant, step)):
             yield from filter(None, [step.reason])
             return
         yield f"{step.reason}\n\n{math(step.latex)}".strip()

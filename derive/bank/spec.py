@@ -81,7 +81,7 @@ class LineSpec(Spec):
 
     @property
     def formula(self) -> Text:
-        return self.line.reworded(LINE_LEAD.sub("", self.line))
+        return self.line.reworded(LINE_LEAD.sub("", self.line).removeprefix("≈"))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -69,6 +69,8 @@ FAULTS = [
     ("answer: 4\nsolution:\n- 2 + 2\n- 2 + 3\n- 4", 7, "does not follow"),
     ("answer: 4\nsolution:\n- 2 + 3\n- 4", 6, "but the key is 4"),
     ("answer: 4\nsolution:\n- 2 + 3\n- 5", 7, "but the key is 4"),
+    ("symbols: {x: real}\nanswer: x = 2\nsolution: [5 + 1, 6]", 6, "but the key is x = 2"),
+    ("answer: 1/3\ntolerance: 0.01\nsolution:\n- 1/3\n- 0.3", 8, "does not follow"),
     ("answer: 4\nsolution:\n- 2 + 3 = 4", 6, "is false"),
     ("draw: {a: -1..3}\nanswer: abs(a)\nsolution:\n- sqrt(a^2)\n- a", 8, "a = -1"),
     ("answer: 1\nsolution: Add them up.", 5, "Put prose under `explanation`"),
@@ -114,6 +116,8 @@ def test_one_fault_hides_no_other_in_the_same_question(run, write):
     [
         "draw: {a: 1..3}\nanswer: a + a\nmistakes:\n- answer: a*a\n- answer: 1/(a - 1)",
         "draw: {a: 0..3}\nlet: {r: 1/a}\nwhere: a != 0\nanswer: r",
+        "answer: sigmoid(2)\ntolerance: 0.005\nsolution: [1/(1 + exp(-2)), ≈ 0.881]",
+        "draw:\n  a: 1..2001\n  s: one of {1, 2}, {3}\nanswer: s",
         "answer: 1 # a comment\nhints: Think.  # another",
         "choices:\n- right: $(0, 1)$\n- wrong: $[0, 1]$",
         "draw: {b: 1..2}\nparts:\n- {id: a, answer: b}\n- {id: sign, answer: a}\n"
@@ -164,6 +168,12 @@ def test_likely_slips_get_a_warning(run, write, keys, said):
     result = run("check", write(f"- id: q\n  draw: {{a: 1..3, b: 1..3}}\n  {keys}"))
     assert result.exit_code == 0
     assert re.search(f"yaml:\\d: warning: .*{said}", result.stderr) if said else not result.stderr
+
+
+def test_a_derivation_that_misses_the_key_gets_a_warning(run, write):
+    keys = "let:\n  w: (1, 2)\n  x: (1, 1)\n  b: 4\nanswer: {}\nsolution: classify"
+    warned = [run("check", write(question(keys.format(key)))).stderr for key in (1, 7, -1)]
+    assert ["never reaches the key" in text for text in warned] == [False, False, True]
 
 
 def test_several_cores_find_the_same_faults(run, write, monkeypatch):

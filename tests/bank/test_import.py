@@ -79,6 +79,28 @@ def test_plain_text_notes(imported):
     ]
 
 
+@pytest.mark.parametrize(
+    ("notes", "pairs"),
+    [
+        (
+            "Compute $2 + 2$\n\n$$4$$\n\nFind $x$.\n\n5",
+            [("Compute $2 + 2$", "$$4$$"), ("Find $x$.", "5")],
+        ),
+        (
+            "Why?\n\nSo.\n\nGiven $w$, find $b$.\n\n5",
+            [("Why?", "So."), ("Given $w$, find $b$.", "5")],
+        ),
+        ("- Why?\n  So.\n- How?\n  Thus.", [("Why?", "So."), ("How?", "Thus.")]),
+        (
+            "Why?\n\nSo.\n\nFind\xa0it.\n\n![[it.png|300]]",
+            [("Why?", "So."), ("Find it.", "it.png")],
+        ),
+    ],
+)
+def test_no_question_is_merged_into_its_neighbour(imported, notes, pairs):
+    assert imported(f"## Active recall\n\n{notes}") == pairs
+
+
 def test_a_labelled_answer_keeps_all_its_paragraphs(imported):
     assert imported("Q: Why?\nA: One.\n\nTwo.\n\n# More\n\nText.") == [("Why?", "One.\n\nTwo.")]
 

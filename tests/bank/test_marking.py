@@ -167,6 +167,22 @@ def test_retyping_arithmetic_earns_nothing_and_costs_no_attempt(ask):
     assert (mark.score, mark.costs_attempt) == (0, False)
 
 
+def test_true_or_false_is_not_answered_by_retyping(ask):
+    variant = ask("let: {a: 3}\nanswer: a > 7")
+    marks = [variant.mark(text).status for text in ("F", "no.", "True", "3 > 7")]
+    assert marks == ["correct", "correct", "incorrect", "invalid"]
+
+
+def test_the_whole_banks_symbols_are_offered_only_where_they_matter(load):
+    bank = load("""
+        symbols: {x: real}
+        questions:
+          - {id: sum, prompt: Add 2 and 3., answer: 5}
+          - {id: slope, prompt: Differentiate $5 x$., answer: 5}
+        """)
+    assert ["use x" in part.variant(1).how for part in bank.parts] == [False, True]
+
+
 def test_the_key_beats_a_mistake_that_coincides_with_it(ask):
     variant = ask("let: {a: 2}\nanswer: a + a\nmistakes:\n  - answer: a*a\n    credit: 0.5")
     assert (variant.mark("4").score, variant.mark("4").mistake) == (1, "")

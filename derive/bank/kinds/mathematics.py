@@ -22,8 +22,10 @@ from derive.notation import (
     STATEMENT,
     TRUE,
     Node,
+    NotationError,
     Shape,
     call,
+    canonical_name,
     free_names,
     rational,
     shape_of,
@@ -47,6 +49,8 @@ _FREEDOMS = {
     "constant": "You may add + C.",
 }
 
+_TRUTHS = dict.fromkeys(("true", "t", "yes", "y"), "true")
+_TRUTHS |= dict.fromkeys(("false", "f", "no", "n"), "false")
 _ASKS_FOR_INTERVAL = re.compile(
     r"(?i)\b(?:(?:which|what|give (?:an?|the)|as an?|(?:find|state|is) the)(?: \w+){0,2}? interval"
     r"|interval notation|(?:what is|find|give|state) (?:the|its)(?: \w+)? (?:domain|range))\b"
@@ -194,12 +198,20 @@ class Mathematics(Variant):
 
     @property
     def how(self) -> str:
-        if self.expected in (TRUE, FALSE):
+        if self._is_true_or_false:
             return "Give true or false."
         within = f", to within {self.spec.tolerance}" if self.spec.tolerance else ""
-        symbols = [_typeable(name, kind.shape) for name, kind in self.scope.symbols.items()]
+        symbols = [_typeable(name, self.scope.symbols[name].shape) for name in self._in_play]
         usable = f"You may use {listed(symbols)}." if symbols else ""
         return " ".join(filter(None, [f"Give {self._wanted}{within}.", usable, *self._constraints]))
+
+    @cached_property
+    def _in_play(self) -> list[str]:
+        """The symbols, less those of the whole bank that have nothing to do with this question."""
+        own = (*self.spec.symbols, *self.part.question.spec.symbols)
+        words = re.findall(r"\w+", " ".join([*own, self.stem, self.prompt]))
+        met = {*map(canonical_name, words), *self._key.names}
+        return [name for name in self.scope.symbols if name in met]
 
     @property
     def _wanted(self) -> str:
@@ -215,7 +227,7 @@ class Mathematics(Variant):
             return "an interval" if self._is_interval(key) else "a set: {1, 2}, or an interval"
         if len(shape) == 2:
             return "a matrix by rows, as [[1, 2], [3, 4]]"
-        if self.scope.symbols:
+        if self._in_play:
             return "a vector" if shape else "a number or a formula"
         if shape:
             return "the numbers in brackets, with commas between"
@@ -234,11 +246,24 @@ class Mathematics(Variant):
 
     # Marking
 
+    @cached_property
+    def _is_true_or_false(self) -> bool:
+        return self.expected in (TRUE, FALSE) and not free_names(self.formula(self._written))
+
+    def _as_decided(self, text: str) -> str:
+        """A statement always equals its own truth, so true or false must be said in a word."""
+        if not self._is_true_or_false or self.start:
+            return text
+        if not (word := _TRUTHS.get(text.strip(" .$").lower())):
+            raise NotationError(self.how)
+        return word
+
     def _read(self, text: str) -> Reading:
-        node = self._key.read(text)
+        node = self._key.read(self._as_decided(text))
         return Reading(to_unicode(node), node)
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
+        text = self._as_decided(text)
         mark = self._marked(self._key.mark(text))
         if mark or mark.unfinished:
             return mark
