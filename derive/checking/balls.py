@@ -153,6 +153,11 @@ class Balls:
                 return self.floor(self.value(args[0]))
             case "factorial":
                 return self.factorial(self.value(args[0]))
+            case "gcd":
+                a, b = map(self.value, args)
+                if type(a) is not fmpq or type(b) is not fmpq:
+                    raise Unsure
+                return abs(a.gcd(b))
             case "series":
                 return self.series(term)
             case "undefined":

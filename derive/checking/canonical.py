@@ -72,7 +72,7 @@ class Canonical(ABC):
                 return self.total(self.value(args[0]), squares=term.value)
             case "undefined":
                 raise Undefined
-            case "series":
+            case "series" | "gcd":
                 raise Unsure
         rule: Callable[..., Quotient] = getattr(self, "raised" if op == "raise" else op)
         return rule(*map(self.value, args))

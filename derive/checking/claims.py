@@ -1,6 +1,6 @@
 """What it means for an answer to match a key, as a goal, and settling that in every dimension."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -10,12 +10,12 @@ from derive.checking import terms as t
 from derive.checking.deciding import Decider, Finding, is_proved
 from derive.checking.goal import Goal
 from derive.checking.lowering import AnyDimension, Lowering, Memory
-from derive.checking.sampling import probe, scattered
+from derive.checking.sampling import plainest, probe, scattered
 from derive.checking.terms import Budget, Exhausted, Term, Unsure
 from derive.checking.trials import Result, Trials
 from derive.notation import Node, NotationError, Scope, rational, walk
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Index, Name
+from derive.notation.tree import Index, Name, Series
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Claim:
     tolerance: Tolerance | None = None
     up_to: str | None = None
     memory: Memory = field(default_factory=dict)
+    # The names that stand for any constant, as the C of `+ C` does.
+    free_constants: Collection[str] = ()
     adjustments: list[Term] = field(default_factory=list)
 
     def goal(self, lowering: Lowering, test: Term) -> Goal:
@@ -78,10 +80,10 @@ class Claim:
             ratio = t.div(goal.answers[0], goal.keys[0])
             goal.test = t.ALWAYS if shift else t.has_sign(ratio, wanted)
             trials = Trials(goal, Budget(100_000))
-            points = (
-                p for p in [probe(goal), *scattered(goal, 30)] if trials.quick(p) is Result.HOLDS
-            )
-            point = next(points, None)
+            tried = [*plainest(goal), probe(goal), *scattered(goal, 30)]
+            point = next((p for p in tried if trials.quick(p) is Result.HOLDS), None)
+            if point and shift:
+                point = {n: x for n, x in point.items() if n not in self.free_constants}
             changes = list(map(t.sub, goal.answers, goal.keys)) if shift else [ratio]
             neutral = t.NOUGHT if shift else t.ONE
             self.adjustments = [neutral if point is None else t.at(x, point) for x in changes]
@@ -162,6 +164,12 @@ class Claim:
         least = int(max((place for place in named if place), default=1))
         return [2, 1, 3, 5, 8] if least == 1 else [least + step for step in (0, 1, 2, 4, 7)]
 
+    def counts_dimensions(self) -> bool:
+        """Whether D is used other than as the end of a sum, so that a few values say little."""
+        nodes = [*walk(self.key), *walk(self.answer)]
+        ends = sum(isinstance(node, Series) and node.args[2] == Name(DIMENSION) for node in nodes)
+        return nodes.count(Name(DIMENSION)) > ends
+
     def settle(self, make: Callable[[Lowering], Goal], decider: Decider) -> Outcome:
         first, *others = self.dimensions()
         goal = make(Lowering(self.scope, first))
@@ -171,7 +179,7 @@ class Claim:
             return Outcome(found, goal, first)
         if self.is_proved(make, decider):
             return Outcome(Finding("proof"), goal)
-        agrees = not goal.statements
+        agrees = not goal.statements and not (goal.jumps and self.counts_dimensions())
         for turn, dim in enumerate([first, *others]):
             try:
                 goal = make(Lowering(self.scope, dim))

@@ -36,7 +36,7 @@ def resolved(node: Node, scope: Scope) -> Node:
     return resolve(node, scope)
 
 
-def _closed(node: Node, scope: Scope, statement: bool = False) -> Term:
+def closed(node: Node, scope: Scope, statement: bool = False) -> Term:
     lowering = Lowering(scope)
     node = resolved(node, scope)
     term = lowering.statement(node) if statement else lowering.values(node)[0]
@@ -48,14 +48,14 @@ def _closed(node: Node, scope: Scope, statement: bool = False) -> Term:
 def truth(node: Node, scope: Scope) -> bool | None:
     """Whether a statement about numbers holds, or None where that cannot be established."""
     try:
-        return truth_at(_closed(node, scope, statement=True), {}, Budget(_BUDGET))
+        return truth_at(closed(node, scope, statement=True), {}, Budget(_BUDGET))
     except Exhausted:
         return None
 
 
 def approximate(node: Node, scope: Scope) -> float:
     try:
-        value = value_at(_closed(node, scope), {}, Budget(_BUDGET), 4 * BITS)
+        value = value_at(closed(node, scope), {}, Budget(_BUDGET), 4 * BITS)
     except Exhausted:
         return float("nan")
     if value is None:
@@ -76,7 +76,7 @@ def canonical(term: Term, point: Point, budget: Budget) -> Term:
 
 def plain_value(node: Node, scope: Scope) -> Fraction | Node | None:
     """A number's value if it is a rational or needs only roots and pi. Raises UndefinedError."""
-    term, budget = _closed(node, scope), Budget(_BUDGET // 5)
+    term, budget = closed(node, scope), Budget(_BUDGET // 5)
     try:
         if term.op != "num":
             try:

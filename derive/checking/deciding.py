@@ -8,7 +8,7 @@ from typing import Literal
 from derive.checking import terms as t
 from derive.checking.goal import Goal
 from derive.checking.proving import Doubt, doubts
-from derive.checking.sampling import choices, probe, scattered
+from derive.checking.sampling import choices, grid, probe, scattered
 from derive.checking.terms import Budget, Exhausted, Point
 from derive.checking.trials import Result, Trials, truth_at
 
@@ -108,7 +108,7 @@ class _Search:
         self.mapped = False
         self.agreeing: list[Point] = []
         self.holes: list[Point] = []
-        self.unsure = 0
+        self.unsure: list[Point] = []
 
     def visit(self, point: Point, exact: bool = False) -> Result:
         result = self.trials.careful(point, exact or len(self.agreeing) < 2)
@@ -118,7 +118,8 @@ class _Search:
             self.agreeing.append(point)
         elif result is Result.UNDEFINED:
             self.holes.append(point)
-        self.unsure += result is Result.UNSURE
+        elif result is Result.UNSURE:
+            self.unsure.append(point)
         return result
 
     def follow(self, doubt: Doubt) -> None:
@@ -134,6 +135,12 @@ class _Search:
             for p in [probe(goal), *scattered(goal, _SCATTERED)]
             if self.visit(p) is Result.OUTSIDE
         ]
+        # Huge values may be out of reach. An ordinary one that is could hide anything.
+        blind = any(
+            all(x.op == "num" and abs(x.value) <= 5 for x in p.values()) for p in self.unsure
+        )
+        for point in grid(goal) if any(x.op == "raise" for x in t.subterms(*goal.terms)) else ():
+            self.visit(point)
         if len(self.agreeing) < _FEWEST_AGREEING:
             for point in self.moved_inside(outside, proof):
                 self.visit(point)
@@ -152,7 +159,7 @@ class _Search:
         if ((pieces or goal.jumps) and not self.mapped) or not all(map(self.reached, hidden)):
             return False
         enough = _FEWEST_AGREEING if moving else 1
-        return len(self.agreeing) >= max(enough, 2 * self.unsure if moving else 1000 * self.unsure)
+        return len(self.agreeing) >= max(enough, 2 * len(self.unsure)) and not blind
 
     def reached(self, doubt: Doubt) -> bool:
         seen = self.holes + self.agreeing

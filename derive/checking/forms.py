@@ -5,10 +5,10 @@ from functools import reduce
 
 from flint import fmpq
 
-from derive.checking.constants import plain_value
+from derive.checking.finished import factors_of, is_literal, terms_of, unfinished_part, unsigned
 from derive.checking.ring import Poly, Ring
-from derive.checking.terms import NOUGHT, Budget
-from derive.checking.tidying import ROOTS
+from derive.checking.solved import is_union
+from derive.checking.terms import NOUGHT, Budget, Unsure
 from derive.notation import FUNCTIONS, Scope, to_plain
 from derive.notation.errors import excerpt
 from derive.notation.shapes import is_infinite
@@ -23,80 +23,11 @@ from derive.notation.tree import (
     Node,
     Number,
     Power,
+    call,
     free_names,
-    number,
     rational,
     walk,
 )
-
-_TO_BE_DONE = ("sign", "abs", "max", "min", "relu", "floor", "ceil", "mod")
-_LONG = 10**12
-
-
-def _unsigned(node: Node) -> Node:
-    return node.args[0] if isinstance(node, Negate) else node
-
-
-def _factors(node: Node) -> list[Node]:
-    if isinstance(node, Multiply | Negate):
-        return [factor for child in node.args for factor in _factors(child)]
-    return [node]
-
-
-def _terms(node: Node) -> list[Node]:
-    return [term for x in node.args for term in _terms(x)] if isinstance(node, Add) else [node]
-
-
-def is_literal(node: Node) -> bool:
-    """A number or a fraction, or one in scientific notation."""
-    match _unsigned(node):
-        case Number() | Power(args=[Number(10), Negate(args=[Number()])]):
-            return True
-        case Multiply(args=[Number(), Power(args=[Number(10), exponent])]):
-            return rational(exponent) is not None
-        case Divide(args=parts):
-            return all(isinstance(_unsigned(part), Number) for part in parts)
-    return False
-
-
-def unfinished_part(node: Node, scope: Scope) -> Node | None:
-    """The first piece of a constant's arithmetic that is still to be done."""
-    if is_literal(node) or is_infinite(node) or isinstance(node, Constant):
-        return None
-    if _is_undone(node, scope):
-        return node
-    return next((part for x in node.args if (part := unfinished_part(x, scope))), None)
-
-
-def _is_undone(node: Node, scope: Scope) -> bool:
-    def lists(parts: Collection[Node]) -> int:
-        return sum(any(isinstance(x, Listing) for x in walk(part)) for part in parts)
-
-    match node:
-        case Listing() | Call("union") | Call("transpose", args=[Listing()]):
-            return False
-        case Negate(args=[operand]):
-            return isinstance(operand, Negate)
-        case Add():
-            terms = [term for part in node.args for term in _terms(_unsigned(part))]
-            kinds = [tuple(f for f in _factors(term) if rational(f) is None) for term in terms]
-            return len(set(kinds)) < len(kinds) or number(0) in terms or lists(terms) > 0
-        case Multiply():
-            numbers = [factor for factor in _factors(node) if rational(factor) is not None]
-            scaled = lists(node.args) + sum(isinstance(x, Number) for x in numbers)
-            return len(numbers) > 1 or scaled > 1
-        case Divide(args=parts):
-            return any(isinstance(_unsigned(x), Divide) and rational(x) is not None for x in parts)
-        case Call(name) if name in ROOTS:
-            return False
-        case Call(name) if name in _TO_BE_DONE or lists(node.args):
-            return True
-        case Power() | Call() if not lists(node.args):
-            value = plain_value(node, scope)
-            if isinstance(value, Node) or value is None:
-                return value is not None and isinstance(node, Call)
-            return max(abs(value.numerator), value.denominator) < _LONG
-    return True
 
 
 class _Polynomials:
@@ -120,6 +51,8 @@ class _Polynomials:
                 return self.of(top) / self.of(bottom)
             case Power(args=[base, Number(exponent)]) if exponent.denominator == 1:
                 return ring.raised(self.of(base), int(exponent))
+            case Power(args=[Constant("e"), exponent]):
+                node = call("exp", exponent)
         key = "var", node
         return (ring.by_key.get(key) or ring.new(key, NOUGHT)).poly
 
@@ -140,22 +73,50 @@ def _has_brackets(node: Node) -> bool:
     match node:
         case Power(args=[base, Number(exponent)]) if exponent.denominator == 1:
             return _has_brackets(base) or isinstance(base, Multiply | Number)
+        case Power(args=[Add(), exponent]):
+            return rational(exponent) is None and not free_names(exponent)
         case Divide(args=[top, _]):
             return _has_brackets(top)
         case Multiply() | Negate():
-            numbers = sum(rational(factor) is not None for factor in _factors(node))
-            return numbers > 1 or any(map(_has_brackets, node.args))
+            numbers = sum(rational(factor) is not None for factor in factors_of(node))
+            powers = [x.args[0] for x in factors_of(node) if isinstance(x, Power)]
+            repeats = len(set(powers)) < len(powers) or not set(powers).isdisjoint(factors_of(node))
+            return (
+                numbers > 1
+                or (repeats and all(free_names(x) for x in powers))
+                or any(map(_has_brackets, node.args))
+            )
     return isinstance(node, Add)
 
 
+def _uncollected(node: Node) -> str:
+    """The fault in a sum, or in a sum that is a factor, whose like terms are still apart."""
+    for factor in factors_of(node):
+        terms = terms_of(factor)
+        if (
+            terms[1:]
+            and not any(map(_has_brackets, terms))
+            and len(terms) > len(_Polynomials().of(factor))
+        ):
+            return "collect like terms"
+    return ""
+
+
 def _expanded(node: Node, scope: Scope) -> str:
-    terms = _terms(node)
-    if any(map(_has_brackets, terms)):
-        return "multiply everything out"
-    return "collect like terms" if len(terms) > max(1, len(_Polynomials().of(node))) else ""
+    return (
+        "multiply everything out" if any(map(_has_brackets, terms_of(node))) else _uncollected(node)
+    )
+
+
+def _shared_factor(fraction: Node) -> bool:
+    polynomials = _Polynomials()
+    top, bottom = map(polynomials.of, fraction.args)
+    return not polynomials.ring.common_factor(top, bottom).is_one()
 
 
 def _factored(node: Node, scope: Scope) -> str:
+    if isinstance(node, Divide) and _shared_factor(node):
+        return "cancel the common factor"
     if isinstance(node, Negate | Multiply | Divide | Power):
         parts = node.args[:1] if isinstance(node, Power) else node.args
         return next((fault for part in parts if (fault := _factored(part, scope))), "")
@@ -170,11 +131,13 @@ def _factored(node: Node, scope: Scope) -> str:
         return f"{shown} can be factored further"
     if poly.coeffs() and abs(reduce(fmpq.gcd, poly.coeffs()).p) > 1 and len(poly) > 1:
         return f"take the common factor out of {shown}"
+    if poly.total_degree() > 1 and not polynomials.ring.can_factor(poly):
+        raise Unsure
     return _expanded(node, scope) and f"simplify {shown}"
 
 
 def _single_fraction(node: Node, scope: Scope) -> str:
-    node = _unsigned(node)
+    node = unsigned(node)
     parts = node.args if isinstance(node, Divide) else [node]
     return "write it as a single fraction" if any(map(_divides, parts)) else ""
 
@@ -184,13 +147,14 @@ def _lowest_terms(node: Node, scope: Scope) -> str:
         "" if free_names(node) else _finished(node, scope)
     ):
         return fault
-    if not isinstance(fraction := _unsigned(node), Divide):
-        return ""
+    if not isinstance(fraction := unsigned(node), Divide):
+        return _uncollected(node)
     polynomials = _Polynomials()
     top, bottom = map(polynomials.of, fraction.args)
     shared = reduce(fmpq.gcd, top.coeffs() + bottom.coeffs())
-    coprime = polynomials.ring.common_factor(top, bottom).is_one() and abs(shared) == 1
-    return "" if coprime and not bottom.is_one() else "cancel the fraction to its lowest terms"
+    if _shared_factor(fraction) or abs(shared) != 1 or bottom.is_one():
+        return "cancel the fraction to its lowest terms"
+    return _uncollected(fraction.args[0]) or _uncollected(fraction.args[1])
 
 
 def _finished(node: Node, scope: Scope) -> str:
@@ -201,9 +165,7 @@ def _finished(node: Node, scope: Scope) -> str:
 
 
 def _number(node: Node, scope: Scope) -> str:
-    if is_literal(node) or (fault := _finished(node, scope)):
-        return "" if is_literal(node) else fault
-    return "" if isinstance(plain_value(node, scope), Node | None) else "write it as one number"
+    return "" if is_literal(node) else _finished(node, scope) or "write it as one number"
 
 
 # Each gives what is left to do, or "" when the form is met.
@@ -220,7 +182,7 @@ FORMS: dict[str, Callable[[Node, Scope], str]] = {
 
 def form_fault(form: str, node: Node, scope: Scope) -> str:
     """What is left to do in a number, or in the first entry of a list that needs it."""
-    if isinstance(node, Listing):
+    if isinstance(node, Listing) or is_union(node):
         return next((fault for x in node.args if (fault := form_fault(form, x, scope))), "")
     return "" if is_infinite(node) else FORMS[form](node, scope)
 

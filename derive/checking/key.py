@@ -7,19 +7,24 @@ from fractions import Fraction
 from functools import cached_property
 
 from derive.checking.answers import is_finite_set, read_answer
-from derive.checking.claims import Claim
-from derive.checking.constants import approximate, resolved
+from derive.checking.claims import Claim, Tolerance
+from derive.checking.constants import resolved
 from derive.checking.deciding import Decider
-from derive.checking.forms import FORMS, banned_function, form_fault
+from derive.checking.forms import FORMS
 from derive.checking.goal import Goal
+from derive.checking.habits import second_readings
 from derive.checking.judging import undecided, verdict_on
 from derive.checking.lowering import Lowering, Memory
 from derive.checking.options import UP_TO, one_of, read_function, read_statements, read_tolerance
+from derive.checking.presentation import form_fault, shape_fault
+from derive.checking.reporting import MEMBER
 from derive.checking.ring import Full
-from derive.checking.solved import gives_every_value, map_values, numbers_in, stated_values
+from derive.checking.rounding import as_decimals, last_place, snapped
+from derive.checking.slips import ROUNDED
+from derive.checking.solved import stated_values
 from derive.checking.terms import Exhausted, Unsure
 from derive.checking.tidying import tidy
-from derive.checking.verdict import Verdict
+from derive.checking.verdict import Counterexample, Verdict
 from derive.errors import InputError
 from derive.notation import (
     SET,
@@ -31,23 +36,14 @@ from derive.notation import (
     to_plain,
     to_unicode,
 )
-from derive.notation.errors import excerpt
+from derive.notation.errors import ambiguous, excerpt
 from derive.notation.reading import parse_shaped
 from derive.notation.scope import is_array
 from derive.notation.shapes import describe, is_infinite
-from derive.notation.tree import (
-    Listing,
-    Name,
-    Node,
-    Relation,
-    free_names,
-    relation,
-    walk,
-)
+from derive.notation.tree import Listing, Name, Node, free_names, relation
 
-_SCIENTIFIC = re.compile(r"(?<=\d)e(?=[-+−]\d)")
 _LONGEST_ECHO = 400
-_MEMBER = Name("member")
+_ANY_CONSTANT = ("C", "c", "K", "k", "C1", "c1", "const", "constant")
 
 
 class Key:
@@ -63,24 +59,25 @@ class Key:
         up_to: str | None = None,
         only: Iterable[str] | None = None,
     ) -> None:
-        authors = scope.for_author
         if isinstance(expected, str):
-            expected, self.shape = parse_shaped(expected, authors)
+            expected, self.shape = parse_shaped(expected, scope.for_author)
         else:
-            self.shape = shape_of(expected, authors)
+            self.shape = shape_of(expected, scope.for_author)
         self.node = resolved(expected, scope)
         if isinstance(self.node, Listing) and not self.node.brackets:
             self.node, self.shape = replace(self.node, brackets="{}"), SET
-        self.assumptions = read_statements(assume, authors)
+        self.assumptions = read_statements(assume, scope.for_author)
         self.names = free_names(self.node)
-        self.scope = scope.including(
-            self.names + [n for x in self.assumptions for n in free_names(x)]
-        )
         self.tolerance = read_tolerance(tolerance)
         self.form = one_of("form", form, FORMS) or "any"
         self.up_to = one_of("up_to", up_to, UP_TO)
         self.only = None if only is None else [read_function(name) for name in only]
+        scope = scope.including(self.names + [n for x in self.assumptions for n in free_names(x)])
+        spare = _ANY_CONSTANT if self.up_to == "constant" else ()
+        self._free_constants = [name for name in spare if name not in scope.symbols]
+        self.scope = scope.including(self._free_constants)
         self._memory: Memory = {}
+        self._last_read: tuple[object, Node, Shape] = None, self.node, self.shape
         self._check()
 
     def _check(self) -> None:
@@ -91,48 +88,66 @@ class Key:
         if self.shape == SET and self.up_to:
             raise InputError("A set cannot be compared up to anything. Leave up_to out.")
         is_value = self.shape not in (STATEMENT, SET) or is_finite_set(self.node)
-        is_value = is_value and not is_infinite(self.node)
-        if is_value or self.assumptions:
-            value = self.node if is_value else Listing("{}")
-            claim = Claim(value, value, self.scope, self.assumptions, memory=self._memory)
-            if claim.is_vacuous():
-                raise InputError(
-                    f"{excerpt(to_unicode(self.node))} has no real value"
-                    + (" for any values of its symbols" if self.names else "")
-                    + (" that meet the assumptions." if self.assumptions else ".")
-                )
+        value = self.node if is_value and not is_infinite(self.node) else Listing("{}")
+        claim = Claim(value, value, self.scope, self.assumptions, memory=self._memory)
+        if (value is self.node or self.assumptions) and claim.is_vacuous():
+            raise InputError(
+                f"{excerpt(to_unicode(self.node))} has no real value"
+                + (" for any values of its symbols" if self.names else "")
+                + (" that meet the assumptions." if self.assumptions else ".")
+            )
 
     @cached_property
     def model_answer(self) -> Node:
         """The key with its arithmetic done."""
-        return tidy(self.node, self.scope)
+        worked = tidy(self.node, self.scope)
+        if self.form == "number" and self.tolerance:
+            return as_decimals(worked, self.tolerance, self.scope)
+        return worked
 
     def read(self, text: str) -> Node:
         """The answer as it will be marked. Raises NotationError."""
         return self._read(text)[0]
 
     def _read(self, given: str | Node) -> tuple[Node, Shape]:
+        last, node, shape = self._last_read
+        if given == last:
+            return node, shape
         if isinstance(given, str):
-            try:
-                node, shape = read_answer(
-                    given, self.node, self.shape, self.scope, self.up_to == "constant"
-                )
-            except NotationError as error:
-                error.text = given
-                raise
+            node, shape = read_answer(given, self.node, self.shape, self.scope)
         else:
             node, shape = given, shape_of(given, self.scope)
             if shape != self.shape and not (is_array(shape) and is_array(self.shape)):
                 raise NotationError(f"This is {describe(shape)}, not {describe(self.shape)}.")
-        return (resolved(node, self.scope) if self.scope.author or given is node else node), shape
+        node = resolved(node, self.scope) if self.scope.author or given is node else node
+        self._last_read = given if isinstance(given, str) else None, node, shape
+        return node, shape
 
     def mark(self, given: str | Node) -> Verdict:
+        """An answer is not called wrong if another fair reading of it is right."""
+        verdict = self._mark(given)
+        if verdict.status == "incorrect" and verdict.evidence != "form" and isinstance(given, str):
+            for text in second_readings(given, self._has_e):
+                if other := self._mark(text):
+                    words = ambiguous(verdict.read_as, other.read_as, (0, 0)).message
+                    return Verdict("invalid", None, verdict.read_as, words, hint=words)
+        return verdict
+
+    def _has_e(self) -> bool:
+        return bool(re.search(r"\be(xp)?\b", to_plain(self.node)))
+
+    def _mark(self, given: str | Node) -> Verdict:
         read_as = ""
         try:
             answer, shape = self._read(given)
             read_as = to_unicode(answer)
             read_as = read_as if len(read_as) <= _LONGEST_ECHO else f"{read_as[:_LONGEST_ECHO]}..."
-            verdict = self._verdict(answer, shape, read_as)
+            if words := shape_fault(self, answer, shape):
+                return Verdict("incorrect", "shape", read_as, words, hint=words)
+            verdict = self._on_value(answer, read_as)
+            if verdict and (fault := form_fault(self, answer)):
+                words = f"The value is right, but not the form: {fault}."
+                return Verdict("incorrect", "form", read_as, words, hint=words)
         except NotationError as error:
             return Verdict("invalid", None, read_as, str(error), None, error.message, error.span)
         except InputError as error:
@@ -141,119 +156,56 @@ class Key:
             return Verdict("invalid", None, read_as, "This is too deeply nested. Simplify it.")
         except (Exhausted, Unsure, Full):
             return undecided(read_as)
-        if verdict.status == "incorrect" and isinstance(given, str) and _SCIENTIFIC.search(given):
-            return self._euler_or_exponent(given, verdict)
         return verdict
 
-    def _euler_or_exponent(self, given: str, verdict: Verdict) -> Verdict:
-        """`2e-1` is 0.2, unless the other reading is the very answer wanted."""
-        other = self.mark(_SCIENTIFIC.sub("*e", given))
-        if other.status != "correct" or not re.search(r"\be(xp)?\b", to_plain(self.node)):
-            return verdict
-        words = (
-            f"This can be read as {verdict.read_as}, with a power of ten, or as {other.read_as}. "
-            "Type * before e if it is Euler's number."
-        )
-        return Verdict("invalid", None, verdict.read_as, words, hint=words)
-
-    def _verdict(self, answer: Node, shape: Shape, read_as: str) -> Verdict:
-        if words := self._shape_fault(answer, shape):
-            return Verdict("incorrect", "shape", read_as, words, hint=words)
+    def _on_value(self, answer: Node, read_as: str) -> Verdict:
         if answer == self.node:
-            verdict = Verdict("correct", "proof", read_as, "Correct.")
-        elif is_infinite(answer) or is_infinite(self.node):
-            given, expected = read_as, to_unicode(self.node)
-            words = f"Your answer is {given}, but the key is {expected}."
-            return Verdict(
-                "incorrect",
-                "counterexample",
-                read_as,
-                words,
-                {"point": {}, "expected": expected, "given": given},
-            )
-        else:
-            claim, goal = self._claim(answer)
-            verdict = verdict_on(claim, claim.settle(goal, Decider()), self.shape, read_as)
-        if verdict.status == "correct" and (fault := self._form_fault(answer)):
-            words = f"The value is right, but not the form: {fault}."
-            return Verdict("incorrect", "form", read_as, words, hint=words)
+            return Verdict("correct", "proof", read_as, "Correct.")
+        if is_infinite(answer) or is_infinite(self.node):
+            found = Counterexample(point={}, expected=to_plain(self.node), given=read_as)
+            words = f"Your answer is {read_as}, but the key is {to_unicode(self.node)}."
+            return Verdict("incorrect", "counterexample", read_as, words, found)
+        claim, goal = self._claim(answer, self.tolerance)
+        verdict = verdict_on(claim, claim.settle(goal, Decider()), self.shape, read_as)
+        if verdict.status == "incorrect" and not self.tolerance and self._is_rounded(answer):
+            message = f"{verdict.message.removesuffix(verdict.hint).strip()} {ROUNDED}"
+            return replace(verdict, message=message, hint=ROUNDED)
         return verdict
 
-    def _shape_fault(self, answer: Node, shape: Shape) -> str:
-        wanted = self.shape
-        if is_finite_set(answer) and is_finite_set(self.node) and answer.args and self.node.args:
-            shape, wanted = (shape_of(node.args[0], self.scope) for node in (answer, self.node))
-        elif wanted == SET and is_finite_set(answer) != is_finite_set(self.node):
-            finite = answer if is_finite_set(answer) else self.node
-            if finite.args and shape_of(finite.args[0], self.scope):
-                return "One set holds numbers, and the other points."
-        if shape == wanted or (
-            len(shape) != len(wanted)
-            and 1 in shape + wanted
-            and sorted(map(str, {*shape, 1})) == sorted(map(str, {*wanted, 1}))
-        ):
-            return ""
-        if "D" in wanted:
-            return f"This is {describe(shape)}, but the answer must hold in any dimension."
-        return f"This has {describe(shape)} where {describe(wanted)} is wanted."
+    def _is_rounded(self, answer: Node) -> bool:
+        """Whether listed solutions are right to the last place that was typed."""
+        if self.shape not in (STATEMENT, SET) or not (unit := last_place(answer)):
+            return False
+        claim, goal = self._claim(answer, Tolerance(unit * Fraction(99, 100), relative=False))
+        return claim.is_proved(goal, Decider(share=0.05))
 
-    def _claim(self, answer: Node) -> tuple[Claim, Callable[[Lowering], Goal]]:
-        names = {*self.names, *free_names(answer)} if self.assumptions else set()
-        for _ in self.assumptions:
-            names = names.union(*(n for x in self.assumptions if names & (n := set(free_names(x)))))
-        relevant = [x for x in self.assumptions if names.intersection(free_names(x))]
-        claim = Claim(
-            self.node, answer, self.scope, relevant, self.tolerance, self.up_to, self._memory
-        )
+    def _claim(
+        self, answer: Node, tolerance: Tolerance | None
+    ) -> tuple[Claim, Callable[[Lowering], Goal]]:
+        assumptions = self.assumptions_about(answer)
+        claim = Claim(self.node, answer, self.scope, assumptions, tolerance, self.up_to)
+        claim.memory, claim.free_constants = self._memory, self._free_constants
         if is_finite_set(answer) and is_finite_set(self.node):
             return claim, claim.same_members
-        if self.shape in (STATEMENT, SET):
-            claim.answer = self._snapped(answer) if self.tolerance else answer
-            if self.shape == SET:
-                claim.key, claim.answer = (
-                    relation(_MEMBER, "in", x) for x in (claim.key, claim.answer)
-                )
-                claim.scope = self.scope.including([_MEMBER.name])
-            return claim, claim.same_solutions
-        if self.shape and self.up_to in ("scale", "positive scale"):
-            return claim, claim.same_direction
-        return claim, claim.same_values
+        if self.shape not in (STATEMENT, SET):
+            parallel = self.shape and self.up_to in ("scale", "positive scale")
+            return claim, claim.same_direction if parallel else claim.same_values
+        if tolerance and (self.shape == SET or stated_values(answer)):
+            claim.answer = snapped(answer, self.node, tolerance, self.scope)
+        if self.shape == SET:
+            claim.key = relation(Name(MEMBER), "in", claim.key)
+            claim.answer = relation(Name(MEMBER), "in", claim.answer)
+            claim.scope = self.scope.including([MEMBER])
+        return claim, claim.same_solutions
 
-    def _snapped(self, answer: Node) -> Node:
-        """The answer with each number that is within tolerance of one of the key's made exact."""
-        keys = [Key(x, self.scope) for x in numbers_in(self.node) if not is_infinite(x)]
-        for key in keys:
-            key.tolerance = self.tolerance
-
-        def snap(value: Node) -> Node:
-            near = [key.node for key in keys if key.mark(value)]
-            return min(
-                near,
-                key=lambda x: abs(approximate(x, self.scope) - approximate(value, self.scope)),
-                default=value,
-            )
-
-        return map_values(answer, snap) if self.shape == SET or stated_values(answer) else answer
-
-    def _form_fault(self, answer: Node) -> str:
-        if self.only is not None and (fault := banned_function(answer, self.only)):
-            return fault
-        form, scope = self.form, self.scope
-        if form == "any":
-            return ""
-        if self.shape != STATEMENT:
-            return "" if form == "finished" and self.names else form_fault(form, answer, scope)
-        if gives_every_value(self.node, scope):
-            values = stated_values(answer)
-            if values is None:
-                return f"solve it for {', '.join(self.names)}"
-            parts = [value for _, value in values]
-        else:
-            sides = (
-                side for part in walk(answer) if isinstance(part, Relation) for side in part.args
-            )
-            parts = [] if form in ("finished", "number") else list(sides)
-        return next((fault for part in parts if (fault := form_fault(form, part, scope))), "")
+    def assumptions_about(self, answer: Node) -> list[Node]:
+        """The assumptions that bear on the key or the answer, directly or through one another."""
+        if not self.assumptions:
+            return []
+        names, each = {*self.names, *free_names(answer)}, list(map(free_names, self.assumptions))
+        for _ in each:
+            names = names.union(*filter(names.intersection, each))
+        return [x for x, own in zip(self.assumptions, each, strict=True) if names.intersection(own)]
 
 
 def compare(
@@ -272,6 +224,5 @@ def compare(
     It never raises because of `given`. A bad `expected` or option raises InputError.
     """
     scope = Scope.of(symbols, sign_at_zero, open=symbols is None)
-    return Key(str(expected), scope, assume, tolerance, form, up_to).mark(
-        "" if given is None else str(given)
-    )
+    key = Key(str(expected), scope, assume, tolerance, form, up_to)
+    return key.mark("" if given is None else str(given))

@@ -181,6 +181,8 @@ class Lowering:
                 return t.div(t.apply("log", first), t.apply("log", base))
             case "binomial", [chosen]:
                 return _binomial(first, chosen)
+            case "gcd", [other]:
+                return t.apply("gcd", first, other)
             case "dot" | "transpose", _:
                 return t.mul(first, *others)
         return t.apply(name, first)

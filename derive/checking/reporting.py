@@ -12,11 +12,13 @@ from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Uns
 from derive.checking.tidying import tidy
 from derive.checking.trials import truth_at, value_at
 from derive.checking.verdict import Counterexample
-from derive.notation import Node, Scope, Shape, to_plain
+from derive.notation import SET, Node, Scope, Shape, to_plain
 from derive.notation.scope import DIMENSION
 from derive.notation.tree import Listing
 
 _DIGITS, _MOST_DIGITS = 6, 36
+# The unknown by which two sets become two statements.
+MEMBER = "member"
 _LONGEST = 120
 _BUDGET = 100_000
 
@@ -155,6 +157,9 @@ class Report:
         )
 
     def sentence(self, found: Counterexample) -> str:
+        if self.truths and self.shape == SET:
+            inside, outside = ("the key", "your answer")[:: 1 if self.truths[0] else -1]
+            return f"{found['point'][MEMBER]} is in {inside} but not in {outside}."
         if self.truths:
             place = f"At {self.where}, your" if self.point else "Your"
             return f"{place} answer is {found['given']} but the key is {found['expected']}."
@@ -163,6 +168,8 @@ class Report:
             + _short(text)
             for text, values in ((found["given"], self.answers), (found["expected"], self.keys))
         )
+        change = "shifted" if self.claim.up_to == "constant" else "scaled"
+        key = f"the key, {change} to fit elsewhere," if self.claim.adjustments else "the key"
         if not self.point:
-            return f"Your answer is {given}, but the key is {expected}."
-        return f"At {self.where}, your answer is {given} but the key is {expected}."
+            return f"Your answer is {given}, but {key} is {expected}."
+        return f"At {self.where}, your answer is {given} but {key} is {expected}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice, product
 from typing import Any
 from zlib import crc32
 
@@ -85,6 +86,20 @@ def probe(goal: Goal, turn: int = 0) -> Point:
         values = choices(domain).ordinary
         point[name] = values[(place + 3 * turn + place // len(values)) % len(values)]
     return point
+
+
+def plainest(goal: Goal) -> Iterator[Point]:
+    """All variables at their simplest value, and then at their next."""
+    pools = {name: choices(domain).wide for name, domain in goal.variables.items()}
+    for turn in range(2):
+        yield {name: pool[turn % len(pool)] for name, pool in pools.items()}
+
+
+def grid(goal: Goal) -> Iterator[Point]:
+    """Small values in every combination. A negative base has powers only at such points."""
+    pools = [choices(domain).simple[1:6] for domain in goal.variables.values()]
+    for values in islice(product(*pools), 125):
+        yield dict(zip(goal.variables, values, strict=True))
 
 
 def scattered(goal: Goal, count: int) -> Iterator[Point]:

@@ -8,6 +8,7 @@ from math import lcm
 from derive.checking import terms as t
 from derive.checking.algebraic import constant_sign
 from derive.checking.angles import Angles
+from derive.checking.balls import BITS, Balls, precision
 from derive.checking.counting import Counting
 from derive.checking.locating import located
 from derive.checking.ring import Generator, Poly, Quotient
@@ -93,6 +94,8 @@ class Signs(Angles, Counting, ABC):
         varying = [g for g in used if not g.constant]
         if not varying:
             return self.exact_sign(poly, used), []
+        if (gap := self.between_integers(poly, varying)) is not None:
+            return self.sign_factors(gap)
         key = str(poly)
         signs = self.facts[key][1] if key in self.facts else self.evident_signs(poly)
         if signs in (NEGATIVE, ZERO, POSITIVE):
@@ -106,6 +109,26 @@ class Signs(Angles, Counting, ABC):
             finally:
                 self.unwrapping -= 1
         return POSITIVE, [Factor(key, poly, 1, signs)]
+
+    def between_integers(self, poly: Poly, varying: list[Generator]) -> Quotient | None:
+        """For a whole n, n - log(1000)/log(2) has the sign of n - 9.5."""
+        n, ring = varying[0], self.ring
+        if (
+            not n.integer
+            or varying[1:]
+            or poly.degrees()[n.index] > 1
+            or ring.generators(poly) == [n]
+        ):
+            return None
+        slope = poly.derivative(n.index)
+        root = ring.meaning((slope * n.poly - poly, slope))
+        try:
+            with precision(BITS):
+                below = Balls({}, ring.budget).value(t.apply("floor", root))
+            whole = constant_sign(t.sub(root, t.num(below)), ring.budget) == ZERO
+        except (Unsure, t.Undefined):
+            return None
+        return slope * (2 * (n.poly - below) - (0 if whole else 1)), ring.one
 
     def exact_sign(self, poly: Poly, used: list[Generator]) -> int:
         if len(poly) == 1 and used[0].signs == POSITIVE:

@@ -10,20 +10,23 @@ from derive.checking.balls import BITS, Value, is_nonzero, precision
 from derive.checking.claims import Claim
 from derive.checking.deciding import Decider
 from derive.checking.reporting import Report
+from derive.checking.rounding import last_place
 from derive.checking.sampling import probe
 from derive.checking.solved import with_signs
 from derive.checking.terms import Point, Term
-from derive.notation import SET, walk
-from derive.notation.tree import Number, Relation
+from derive.notation import SET, free_names, walk
+from derive.notation.tree import Relation
 
 Pairs = list[tuple[Value, Value]]
+ROUNDED = "This is close, but an exact value is wanted: do not round."
 _RELAXED = {"<": "<=", ">": ">="}
 _FLIPPED = {"<": ">=", ">": "<=", "<=": ">=", ">=": "<="}
 
 
 def slip(report: Report) -> str:
     if report.truths:
-        return _in_statement(report.claim, key_holds=bool(report.truths[0]))
+        is_solving = report.shape != SET and free_names(report.claim.key)
+        return _in_statement(report.claim, bool(report.truths[0])) if is_solving else ""
     if any(value is None for value in report.answers):
         return "Check where your answer is defined." if report.point else "This has no real value."
     if None in report.keys or not all(arb(x).is_finite() for x in report.keys + report.answers):
@@ -43,6 +46,10 @@ def _in_statement(claim: Claim, key_holds: bool) -> str:
             mended = replace(relaxed, answer=with_signs(claim.answer, change))
             if mended.is_proved(mended.same_solutions, Decider(share=0.05)):
                 return words
+    if isinstance(claim.answer, Logic) and claim.answer.word != "not":
+        mended = replace(claim, answer=with_signs(claim.answer, {"and": "or", "or": "and"}))
+        if mended.is_proved(mended.same_solutions, Decider(share=0.05)):
+            return 'Check whether you mean "and" or "or": "and" needs both to hold at once.'
     return (
         "A solution is lost." if key_holds else "Your answer lets in a point that is no solution."
     )
@@ -64,6 +71,12 @@ def _in_set(report: Report) -> str:
     return "A member is missing." if lost else "A member does not belong."
 
 
+def _may_join(term: Term) -> bool:
+    return term.op in ("if", "floor", "log", "atan", "raise") or (
+        term.op == "pow" and term.value.q > 1
+    )
+
+
 def _pairs(report: Report, point: Point, swapped: Point | None = None) -> Pairs:
     keys = report.values(report.goal.keys, point)
     answers = report.values(report.goal.answers, swapped or point)
@@ -71,19 +84,21 @@ def _pairs(report: Report, point: Point, swapped: Point | None = None) -> Pairs:
 
 
 def _in_values(report: Report) -> str:
-    """A few points suggest a slip. It is named only once it is proved."""
+    """A few points suggest a slip. Where a formula has pieces, it is then proved."""
     claim, size = report.claim, len(report.keys)
     if claim.up_to:
         how = "a constant added" if claim.up_to == "constant" else f"any {claim.up_to}"
         return f"It does not match even with {how}."
     pairs: Pairs = list(zip(report.keys, report.answers, strict=True))
     probes = [probe(report.goal, turn) for turn in range(2)] if report.at else []
-    pairs += _pairs(report, probes[0]) if probes else []
+    pairs += [pair for point in probes for pair in _pairs(report, point)]
+    # Formulas with no joins that agree at unrelated points agree everywhere.
+    smooth = len(pairs) == 3 * size and not any(map(_may_join, t.subterms(*report.goal.terms)))
 
     def proved(up_to: str, adjustment: Term) -> bool:
         adjustments = [t.at(adjustment, report.at)] * (1 if report.shape == ("D",) else size)
         mended = replace(claim, tolerance=None, up_to=up_to, adjustments=adjustments)
-        return not probes or mended.is_proved(mended.same_values, Decider(share=0.05))
+        return smooth or not probes or mended.is_proved(mended.same_values, Decider(share=0.05))
 
     if words := _rounding(report, pairs):
         return words
@@ -107,18 +122,15 @@ def _in_values(report: Report) -> str:
 
 
 def _rounding(report: Report, pairs: Pairs) -> str:
-    decimals = [n for n in walk(report.claim.answer) if isinstance(n, Number) and "." in n.digits]
-    if not decimals or not any(is_nonzero(a - k) for k, a in pairs[-len(report.keys) :]):
+    unit = last_place(report.claim.answer)
+    if unit is None or not any(is_nonzero(a - k) for k, a in pairs[-len(report.keys) :]):
         return ""
-    places = min(len(n.digits.lower().partition("e")[0].partition(".")[2]) for n in decimals)
     for key, answer in pairs:
-        gap = abs(answer - key)
-        near = gap < fmpq(1, 10**places) and gap <= abs(key) / 4 and not report.at
-        if is_nonzero(gap) and not near and not gap <= abs(key) / 100:
+        gap, room = abs(answer - key), abs(key) / (100 if report.at else 4)
+        if is_nonzero(gap) and not (gap <= room and (report.at or gap < fmpq(1, unit.denominator))):
             return ""
-    if report.claim.tolerance:
-        return "This is close, but outside the tolerance: check the rounding."
-    return "This is close, but an exact value is wanted: do not round."
+    outside = "This is close, but outside the tolerance: check the rounding."
+    return outside if report.claim.tolerance else ROUNDED
 
 
 def _in_components(report: Report, pairs: Pairs, size: int) -> str:

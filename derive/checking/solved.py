@@ -16,6 +16,7 @@ from derive.notation.tree import (
     Relation,
     free_names,
     map_args,
+    number,
     walk,
 )
 
@@ -27,10 +28,13 @@ def is_unknown(node: Node) -> bool:
 
 
 def _links(node: Node) -> Iterator[tuple[Node, Node]]:
-    if isinstance(node, Relation):
-        yield from pairwise(node.args)
-    else:
+    if not isinstance(node, Relation):
         yield from (link for part in node.args for link in _links(part))
+    elif set(node.signs) == {"="} and node.args[2:] and is_unknown(node.args[0]):
+        # In `x = y = 0` and `x = 4/2 = 2`, the last is the value.
+        yield from ((x, node.args[-1]) for x in node.args[:-1] if free_names(x))
+    else:
+        yield from pairwise(node.args)
 
 
 def stated_values(node: Node) -> list[tuple[Node, Node]] | None:
@@ -46,47 +50,61 @@ def stated_values(node: Node) -> list[tuple[Node, Node]] | None:
     return pairs
 
 
-def unknowns(scope: Scope) -> int:
-    """How many numbers it takes to give every symbol a value. Any dimension counts as many."""
-    sizes = (domain.shape or (1,) for domain in scope.symbols.values())
-    return sum(size[0] if isinstance(size[0], int) else 1000 for size in sizes)
-
-
 def gives_every_value(node: Node, scope: Scope) -> bool:
     pairs = None if isinstance(node, Constant) else stated_values(node)
     if not pairs:
         return False
-    named = {
-        x
-        for unknown, _ in pairs
-        for x in (unknown.args if isinstance(unknown, Listing) else [unknown])
-    }
+    named = {x for unknown, _ in pairs for x in (unknown, *unknown.args)}
+    whole = {x for unknown, _ in pairs if not isinstance(unknown, Index) for x in walk(unknown)}
     for name, domain in scope.symbols.items():
         components = sum(isinstance(x, Index) and x.args[0] == Name(name) for x in named)
-        if Name(name) not in named and (components,) != domain.shape:
+        if Name(name) not in whole and (components,) != domain.shape:
             return False
     return True
 
 
-def _is_frame(node: Node) -> bool:
-    is_union = isinstance(node, Call) and node.function == "union"
-    return is_union or isinstance(node, Logic | Relation | Listing)
+Change = Callable[[Node | None, Node], Node]
 
 
-def numbers_in(node: Node) -> list[Node]:
-    if _is_frame(node):
-        return [value for part in node.args for value in numbers_in(part)]
-    return [] if free_names(node) else [node]
+def map_values(node: Node, change: Change, owner: Node | None = None) -> Node:
+    """A set or a solved statement with each number changed, knowing whose value it is."""
+    if isinstance(node, Relation):
+        unknown = next(filter(is_unknown, node.args), None)
+        if node.signs != ("in",) and any(isinstance(x, Listing) for x in node.args):
+            return map_args(node, lambda part: _map_components(part, change, unknown))
+        owner = unknown
+    if isinstance(node, Logic | Relation | Listing) or is_union(node):
+        return map_args(node, lambda part: map_values(part, change, owner))
+    return node if free_names(node) else change(owner, node)
 
 
-def map_values(node: Node, change: Callable[[Node], Node]) -> Node:
-    """A solved statement with each of its numbers changed."""
-    if _is_frame(node):
-        return map_args(node, lambda part: map_values(part, change))
-    return node if free_names(node) else change(node)
+def _map_components(node: Node, change: Change, unknown: Node | None) -> Node:
+    if not isinstance(node, Listing) or unknown is None:
+        return node
+    owners = unknown.args or [Index(args=(unknown, number(i + 1))) for i in range(len(node.args))]
+    return replace(node, args=tuple(map(map_values, node.args, [change] * len(owners), owners)))
+
+
+def values_in(node: Node) -> list[tuple[Node | None, Node]]:
+    found = []
+
+    def note(owner: Node | None, value: Node) -> Node:
+        found.append((owner, value))
+        return value
+
+    map_values(node, note)
+    return found
+
+
+def is_union(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "union"
 
 
 def with_signs(node: Node, signs: dict[str, str]) -> Node:
+    """The statement with signs, or the words `and` and `or`, exchanged."""
     if isinstance(node, Relation):
         return replace(node, signs=tuple(signs.get(sign, sign) for sign in node.signs))
-    return map_args(node, lambda part: with_signs(part, signs)) if isinstance(node, Logic) else node
+    if isinstance(node, Logic):
+        parts = tuple(with_signs(part, signs) for part in node.args)
+        return Logic(signs.get(node.word, node.word), args=parts)
+    return node

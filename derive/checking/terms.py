@@ -48,10 +48,10 @@ class Term:
     """An operation on `args`.
 
     Numbers: num, var, pi, algebraic (a polynomial's coefficients and which real root), add, mul,
-    pow (by the rational `value`), raise, exp, log, sin, cos, atan, floor, factorial, if, undefined,
-    series, and total (over the components of vectors of any dimension).
-    Truths: is (the sign is among `value`), same, and, or, agree, and meaningful (false if
-    undefined).
+    pow (by the rational `value`), raise, exp, log, sin, cos, atan, floor, factorial, gcd, if,
+    undefined, series, and total (over the components of vectors of any dimension).
+    Truths: is (the sign is among `value`), same, and, or, agree, and meaningful (which is false
+    where its argument is undefined).
     """
 
     __slots__ = ("args", "op", "value")

@@ -1,5 +1,6 @@
 """Working out the constant parts of a tree, and leaving the rest in the order written."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from decimal import Context, Inexact
 from fractions import Fraction
@@ -7,6 +8,7 @@ from fractions import Fraction
 from flint import fmpq
 
 from derive.checking.constants import plain_value, resolved, truth
+from derive.checking.finished import ROOTS, ratio, unfinished_part
 from derive.checking.ring import primes
 from derive.errors import InputError
 from derive.notation import SCALAR, STATEMENT, Scope, components, shape_of
@@ -32,6 +34,7 @@ from derive.notation.tree import (
     Series,
     call,
     free_names,
+    holds_any,
     joined,
     map_args,
     number,
@@ -39,8 +42,6 @@ from derive.notation.tree import (
     relation,
     walk,
 )
-
-ROOTS = ("sqrt", "root")
 
 
 def tidy(node: Node, scope: Scope) -> Node:
@@ -85,7 +86,7 @@ class _Tidier:
 
     def literal(self, value: Fraction) -> Node:
         """A decimal where the formula was written in decimals and the value is a short one."""
-        context = Context(prec=20)
+        context = Context(prec=60)
         digits = context.divide(abs(value.numerator), value.denominator)
         if not self.decimals or context.flags[Inexact] or not -12 < digits.adjusted() < 20:
             return number(value)
@@ -111,6 +112,8 @@ class _Tidier:
                 and node.function not in (*ROOTS, "abs", "max", "min")
             ):
                 node = value
+            elif value and unfinished_part(plainer := self.rebuilt(node, True), self.scope):
+                return self.rebuilt(value, True) if not holds_any(plainer, (Constant,)) else plainer
         return self.rebuilt(node, constant=not names)
 
     def can_spell_out(self, node: Node, names: list[str]) -> bool:
@@ -181,7 +184,10 @@ class _Tidier:
             if (value := rational(part)) is not None and (value or power > 0):
                 whole.coefficient *= value**power
             elif value := _surd(part):
-                radicand *= value**power
+                # A root of a decimal stays above the line: sqrt(0.05) is 0.1*sqrt(5).
+                cleared = value.denominator if self.decimals else 1
+                radicand *= (value * cleared**2) ** power
+                whole.coefficient /= Fraction(cleared) ** power
             elif isinstance(part, Negate):
                 whole.coefficient *= -1
                 gather(part.args[0], power)
@@ -216,8 +222,21 @@ class _Tidier:
         )
         return Negate(args=(node,)) if coefficient < 0 else node
 
+    def like_term(self, unit: Node, seen: Collection[Node]) -> tuple[Node, Fraction]:
+        """The earlier term of which this is a rational multiple, as log(8) is of log(2)."""
+        if (
+            unit not in seen
+            and unit.args
+            and not free_names(unit)
+            and not holds_any(unit, (Listing,))
+        ):
+            for other in seen:
+                if not free_names(other) and (multiple := ratio(unit, other, self.scope)):
+                    return other, multiple
+        return unit, Fraction(1)
+
     def sum(self, node: Node) -> Node:
-        like: dict[object, Product] = {}
+        like: dict[Node, Product] = {}
 
         def gather(part: Node, scale: Fraction) -> None:
             product = self.product(part)
@@ -226,12 +245,14 @@ class _Tidier:
             if isinstance(inner, Add) and (product.coefficient == 1 or not free_names(inner)):
                 for term in inner.args:
                     gather(term, product.coefficient)
-            elif (
-                known := like.setdefault((*product.above, "/", *product.below), product)
-            ) is not product:
-                known.coefficient += product.coefficient
+            elif product.coefficient:
+                unit = self.written(replace(product, coefficient=Fraction(1)))
+                known, multiple = self.like_term(unit, like)
+                like.setdefault(known, replace(product, coefficient=Fraction(0)))
+                like[known].coefficient += product.coefficient * multiple
 
         gather(node, Fraction(1))
-        kept = [product for product in like.values() if product.coefficient] or [*like.values()][:1]
+        nothing = replace(self.product(node.args[0]), coefficient=Fraction(0))
+        kept = [product for product in like.values() if product.coefficient] or [nothing]
         terms = tuple(map(self.written, kept))
         return Add(args=terms) if terms[1:] else terms[0]

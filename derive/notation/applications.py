@@ -1,5 +1,6 @@
 """The grammar of functions, sums, derivatives and limits: whatever is applied to something."""
 
+import re
 from dataclasses import replace
 
 from derive.notation.atoms import Atoms
@@ -9,6 +10,7 @@ from derive.notation.lexer import Token
 from derive.notation.scope import DIMENSION, Domain, Macro, Scope, is_vector
 from derive.notation.shapes import shape_of
 from derive.notation.tree import (
+    Add,
     At,
     Call,
     Derivative,
@@ -30,6 +32,7 @@ from derive.notation.tree import (
 )
 
 _TAKE_DEGREES = ("sin", "cos", "tan", "sec", "csc", "cot")
+_WHOLE_VECTOR = re.compile(r"norm|dot|‖|\|\||\\\||\\l?Vert")
 _SIMPLE = ("name", "constant")
 
 
@@ -38,7 +41,7 @@ class Parser(Atoms):
         match token.kind:
             case "function" if token.value != "sqrt":
                 return self.function(self.take())
-            case "function" | "√" | "∛":
+            case "function" | "√":
                 return self.radical(self.take())
             case "macro":
                 return self.macro(self.take())
@@ -102,7 +105,10 @@ class Parser(Atoms):
             count = "one argument" if fewest == 1 else "two arguments" + " or more" * (most > 2)
             raise NotationError(f"{row.name} takes {count}.", span)
         name = "norm" if row.name == "abs" and self.rank(args[0]) == 1 else row.name
-        return Call(name, args=tuple(args), span=span)
+        if name == "dot" and 2 in map(self.rank, args):
+            return Multiply(args=tuple(args), span=span)
+        places = [number(0)] * (name == "round" and len(args) == 1)
+        return Call(name, args=(*args, *places), span=span)
 
     def bare_argument(self, token: Token) -> Node:
         """The `2x` of `sin 2x`. It ends at a space, a sign or the next function."""
@@ -117,18 +123,24 @@ class Parser(Atoms):
         after = self.next
         divided = after.kind == "/" and self.peek().kind != "function"
         crowded = after.kind in _SIMPLE or (after.kind == "(" and not after.spaced)
+        # After `sin 2` or `sin pi`, a further factor may well belong to the angle.
+        if self.in_angle and not any(map(free_names, factors)) and after.kind != "function":
+            crowded |= after.kind in ("*", "·", "×") or self.starts_factor()
+        crowded &= not (after.spaced and after.value == "e" and self.peek().kind == "^")
         if divided or crowded:
             name, inside = self.typed(*token.span), self.typed(start, self.last.end)
-            sign = "/" if self.accept("/") else "*"
-            rest = sign + self.typed(self.next.start, self.signed(self.power).span[1])
+            self.accept("/", "*", "·", "×")
+            begins = self.next.start
+            self.signed(self.power)
+            rest = ("/" if divided else "*") + self.typed(begins, self.last.end)
             raise ambiguous(
                 f"{name}({inside}{rest})", f"{name}({inside}){rest}", self.since(token.start)
             )
         return Multiply(args=tuple(factors), span=self.since(start)) if factors[1:] else factors[0]
 
     def radical(self, token: Token) -> Node:
-        degree = [number(3)] if token.kind == "∛" else []
-        if self.next.kind == "[" and self.text.startswith("\\", token.start):
+        degree = [number(int(token.value))] if token.value.isdigit() else []
+        if self.next.kind == "[" and (self.text[token.start] == "\\" or self.peek(3).kind == "{"):
             degree = [self.enclosed("]")]
         if self.next.kind in ("(", "[", "{") or not self.starts_factor():
             args = self.arguments(token)
@@ -220,6 +232,8 @@ class Parser(Atoms):
         def by_component(node: Node) -> Node:
             if isinstance(node, Name) and node.name in vectors:
                 return Index(args=(node, index))
+            if isinstance(node, Call) and _WHOLE_VECTOR.match(self.text, node.span[0]):
+                return node
             changed = map_args(node, by_component)
             if isinstance(node, Call) and node.function in ("dot", "norm"):
                 return (
@@ -241,7 +255,7 @@ class Parser(Atoms):
             if token.kind == "∇":
                 self.need("_", "Name the variable, as in ∇_w.")
             variable = self.argument()
-            return self.derivative(self.product(), variable, number(int(token.value or 1)))
+            return self.derivative(self.operand(), variable, number(int(token.value or 1)))
         if token.kind == "lim":
             return self.limit(token)
         match token.kind, self.arguments(token):
@@ -253,6 +267,18 @@ class Parser(Atoms):
                 return At(name, args=(body, value))
         usage = "diff(f, x)" if token.kind == "diff" else "subs(f, x, value)"
         raise NotationError(f"Type {usage}.", self.since(token.start))
+
+    def operand(self) -> Node:
+        """What d/dx acts on: the whole product, unless a bracket plainly closes it off."""
+        place, opener = self.place(), self.next
+        if opener.kind in ("(", "["):
+            inside = self.power()
+            delimits = opener.kind == "[" or not opener.spaced or not isinstance(inside, Add)
+            goes_on = self.next.kind == "/" or (self.next.kind == "(" and not self.next.spaced)
+            if delimits and not goes_on and self.last.kind in (")", "]"):
+                return inside
+            self.go_back(place)
+        return self.product()
 
     def derivative(self, body: Node, variable: Node, order: Node) -> Node:
         if not isinstance(variable, Name | Index):

@@ -37,6 +37,11 @@ _FIXED = {
 _CLOSED_BY = {"(": (")", "]"), "[": ("]", ")"), "{": ("}",), "\\{": ("\\}",)}
 
 
+def _stands_as_a_set(before: str, after: str) -> bool:
+    """Whether `{1}` is a set rather than one of LaTeX's groups."""
+    return before in ("in", "∉", "∪") or (before == "start" and after in ("end", "∪"))
+
+
 class Atoms(Grammar):
     @abstractmethod
     def application(self, token: Token) -> Node | None: ...
@@ -134,7 +139,7 @@ class Atoms(Grammar):
         braces = opener.kind in ("{", "\\{")
         if braces and self.accept(*_CLOSED_BY[opener.kind]):
             return Listing("{}", span=self.since(opener.start))
-        alone = self.at == 1
+        before = self.tokens[self.at - 2].kind if self.at > 1 else "start"
         rows = [self.items()]
         if self.accept("choose"):
             rows = [[Call("binomial", args=(rows[0][0], self.sum()))]]
@@ -142,13 +147,14 @@ class Atoms(Grammar):
             rows.append(self.items())
         # `[3,]` is a vector with one component, where `[3]` is only a number in brackets.
         single = not self.accept(",") and len(rows) == 1 and len(rows[0]) == 1
-        interval = len(rows) == 1 and len(rows[0]) == 2
+        interval = sum(map(len, rows)) == 2
+        nested = self.last.kind == "]"
         closer = self.close(opener, *_CLOSED_BY[opener.kind][: 1 + interval])
         span = self.since(opener.start)
         if single:
             inside = rows[0][0]
-            is_set = opener.kind == "\\{" or (braces and alone and self.next.kind == "end")
-            is_row = opener.kind == "[" and isinstance(inside, Listing) and inside.brackets == "[]"
+            is_set = opener.kind == "\\{" or (braces and _stands_as_a_set(before, self.next.kind))
+            is_row = opener.kind == "[" and nested and isinstance(inside, Listing)
             if not is_row and (not is_set or isinstance(inside, Piecewise)):
                 return self.spanning(inside, opener.start) if inside.args else inside
         return self.listed(rows, "{}" if braces else opener.kind + closer.kind, span)
@@ -168,10 +174,6 @@ class Atoms(Grammar):
             node = Call("abs" if inside.function == "abs" else "norm", args=inside.args)
         else:
             node = Call(("abs", "norm", "det")[self.rank(inside)], args=(inside,))
-        if self.next.kind == "_":
-            mark = self.take()
-            if self.argument() != number(2):
-                raise NotationError("Only the 2-norm is read. Write others as sums.", mark.span)
         return node
 
     def rank(self, node: Node) -> int:

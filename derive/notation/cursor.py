@@ -7,6 +7,7 @@ from derive.notation.scope import SCALAR, Scope, Shape
 from derive.notation.shapes import shape_of
 from derive.notation.tree import Node, Span
 
+_MAX_RETURNS = 200
 _SHOWN = {")|": "|", "\\end": "\\end{...}"}
 
 
@@ -19,7 +20,7 @@ class Cursor:
         if "|" in kinds:
             settle_bars(self.tokens)
         self.kinds = kinds
-        self.at = 0
+        self.at = self.returns = 0
         self.expansions: list[str] = []
         self.next = self.last = self.tokens[0]
         # Shapes steer the reading of products and bars, but only where there can be vectors.
@@ -34,6 +35,16 @@ class Cursor:
 
     def accept(self, *kinds: str) -> Token | None:
         return self.take() if self.next.kind in kinds else None
+
+    def place(self) -> tuple[int, Token, Token]:
+        return self.at, self.next, self.last
+
+    def go_back(self, place: tuple[int, Token, Token]) -> None:
+        """Reading again is counted, since nested second tries would double the work each time."""
+        self.returns += 1
+        if self.returns > _MAX_RETURNS:
+            raise NotationError("This is too hard to read. Add brackets.", place[1].span)
+        self.at, self.next, self.last = place
 
     def peek(self, ahead: int = 1) -> Token:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]

@@ -49,6 +49,10 @@ _ROWS = [
     Function("floor", sympy="floor", jumps=True),
     Function("ceil", "-floor(-u)", "ceiling", sympy="ceiling", jumps=True),
     Function("mod", "u - v*floor(u/v)", sympy="Mod", arity=(2, 2), jumps=True),
+    Function(
+        "round", "(1 if u >= 0 else -1)*floor(abs(u)*10^v + 1/2)/10^v", arity=(1, 2), jumps=True
+    ),
+    Function("gcd", latex=r"\gcd", arity=(2, 2), jumps=True),
     Function("factorial", sympy="factorial"),
     Function("binomial", spellings="binom comb choose ncr", sympy="binomial", arity=(2, 2)),
     Function("dirac", "0 if u != 0", "diracdelta", r"\delta", "DiracDelta", jumps=True),
@@ -90,10 +94,13 @@ SPELLINGS = {word: row for row in _ROWS for word in [row.name, *row.spellings.sp
 # Library spellings that are only shorthand: their parameters, and what they stand for.
 SHORTHAND = {
     "array": ("u", "u"),
+    "arctg": ("u", "atan(u)"),
     "cbrt": ("u", "root(u, 3)"),
     "clip": ("u p q", "min(max(u, p), q)"),
+    "ctg": ("u", "cot(u)"),
     "expm1": ("u", "exp(u) - 1"),
     "hypot": ("u v", "sqrt(u^2 + v^2)"),
+    "lg": ("u", "log(u, 10)"),
     "log10": ("u", "log(u, 10)"),
     "log1p": ("u", "log(1 + u)"),
     "log2": ("u", "log(u, 2)"),
@@ -104,5 +111,7 @@ SHORTHAND = {
     "power": ("u v", "u^v"),
     "rational": ("u v", "u/v"),
     "square": ("u", "u^2"),
+    "tg": ("u", "tan(u)"),
+    "tr": ("u", "trace(u)"),
     "where": ("p u v", "u if p else v"),
 }

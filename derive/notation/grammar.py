@@ -26,6 +26,7 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    free_names,
     number,
     rational,
 )
@@ -34,9 +35,10 @@ SIGNS = ("=", "!=", "<", "<=", ">", ">=", "in")
 _ADDING = ("+", "-", "±", "∓")
 STARTS_A_FACTOR = {
     *["number", "vulgar", "name", "constant", "function", "macro", "result", "∞", "piecewise"],
-    *["(", "[", "{", "|(", "⟨", "⌊", "⌈", "√", "∛", "frac", "binom", "cases", "matrix"],
+    *["(", "[", "{", "|(", "⟨", "⌊", "⌈", "√", "frac", "binom", "cases", "matrix"],
     *["Σ", "Π", "sum", "product", "diff", "d/d", "∇", "lim", "subs"],
 }
+_TIGHTNESS = ["", "*", "·", "×"]
 _POSTFIX = {"^", "!", "'", "transpose", "index", "_", "[", ".dot", "°"}
 
 
@@ -90,12 +92,25 @@ class Grammar(Cursor, ABC):
             self.depth -= 1
             return Logic("not", args=(denied,), span=self.since(start))
         operands, signs = [self.union()], []
+        if self.accept("∉"):
+            member = Relation(("in",), args=(operands[0], self.union()))
+            return Logic("not", args=(member,), span=self.since(start))
         while self.next.kind in SIGNS:
+            if signs == ["="] == [self.next.kind] and self.ends_with_a_second_unknown(operands):
+                raise NotationError("Put and, or, or a comma before this.", self.last.span)
             signs.append(self.take().kind)
             operands.append(self.union())
         if not signs:
             return operands[0]
         return Relation(tuple(signs), args=tuple(operands), span=self.since(start))
+
+    def ends_with_a_second_unknown(self, operands: list[Node]) -> bool:
+        """As `x = 1 y` does in `x = 1 y = 2`."""
+        first, second = operands
+        if not (isinstance(first, Name | Index) and isinstance(second, Multiply | Negate)):
+            return False
+        name = self.tokens[self.at - 1 - (self.last.kind == "index")]
+        return name.kind == "name" and name.spaced and len(free_names(second)) == 1
 
     def union(self) -> Node:
         start = self.next.start
@@ -179,6 +194,8 @@ class Grammar(Cursor, ABC):
             if self.next.kind == "/" and isinstance(left, Number):
                 b = self.typed(first.start, self.peek().end)
                 raise ambiguous(f"{a} + {b}", f"{a}*{b}", (before.start, self.peek().end))
+            if "." in a + b:
+                raise NotationError("Put a comma or a sign between these numbers.", span)
             if isinstance(left, Number | Negate | Divide) or not self.starts_factor():
                 raise ambiguous(a + b, f"{a}*{b}", span)
         elif first.kind in ("frac", "vulgar") and isinstance(left, Number) and rational(right):
@@ -204,10 +221,10 @@ class Grammar(Cursor, ABC):
             clear = after.spaced and last.kind in (")", ")|", "}") and not bracket
         if clear:
             return whole
-        place = self.at
+        place = self.place()
         following = self.power()
         if isinstance(following, Series) or is_array(self.shape(following)):
-            self.at, self.next, self.last = place, after, last
+            self.go_back(place)
             return whole
         a, b = self.typed(start, slash.start), self.typed(slash.end, last.end)
         c = self.typed(after.start, self.last.end)
@@ -221,21 +238,26 @@ class Grammar(Cursor, ABC):
         return Multiply(args=tuple(factors), span=self.since(start))
 
     def paired(self, factors: list[Node], marks: list[str]) -> list[Node]:
-        """Group vectors into dot products: first after a T, then at a dot, then from the left."""
+        """Group vectors in pairs: after a T, then at the tightest sign, then from the left."""
         shapes = [self.shape(factor) for factor in factors]
         vectors = [place for place, shape in enumerate(shapes) if is_vector(shape)]
+        # A matrix binds to its neighbours, so that only a T can regroup a product that has one.
+        loose = all(len(shape) < 2 for shape in shapes)
         pairs = [
-            (not is_transposed(factors[i]), marks[j] not in ("·", "×"), i, j)
+            (not is_transposed(factors[i]), -max(map(_TIGHTNESS.index, marks[i + 1 : j + 1])), i, j)
             for i, j in pairwise(vectors)
-            if is_transposed(factors[i]) or not is_transposed(factors[j])
+            if is_transposed(factors[i]) or (loose and not is_transposed(factors[j]))
         ]
         if not pairs:
             return factors
         column, _, i, j = min(pairs)
         group, span = tuple(factors[i : j + 1]), (factors[i].span[0], factors[j].span[1])
         pair: Node = Multiply(args=group, span=span)
-        if column and j == i + 1:
-            pair = Call("cross" if marks[j] == "×" else "dot", args=group, span=span)
+        if column and "×" in marks[i + 1 : j + 1]:
+            right = Multiply(args=group[1:], span=span) if group[2:] else group[1]
+            pair = Call("cross", args=(group[0], right), span=span)
+        elif column and j == i + 1:
+            pair = Call("dot", args=group, span=span)
         return self.paired([*factors[:i], pair, *factors[j + 1 :]], marks[: i + 1] + marks[j + 1 :])
 
     def power(self) -> Node:
@@ -262,7 +284,9 @@ class Grammar(Cursor, ABC):
                 self.take()
                 return Divide(args=(Multiply(args=(node, Constant("pi"))), number(180)))
             case "°":
-                raise NotationError("Give an angle in radians, or leave the ° out.", token.span)
+                raise NotationError(
+                    "Type the angle without °, in the unit that is asked.", token.span
+                )
             case ".dot":
                 self.take()
                 other = self.atom()
@@ -276,6 +300,13 @@ class Grammar(Cursor, ABC):
             if not array and token.kind == "'":
                 raise NotationError("Work this derivative out, and type the result.", token.span)
             return Call("transpose", args=(node,)) if array else node
+        if token.kind == "_" and not array:
+            self.take()
+            if self.atom() != number(2) or not any(
+                getattr(x, "function", "") in ("norm", "abs") for x in (node, *node.args)
+            ):
+                raise NotationError("This takes no subscript. Remove it.", self.since(token.start))
+            return node
         if token.kind == "[" and (token.spaced or not array or not isinstance(node, Name)):
             return None
         return Index(args=(node, *self.indices(node)))
@@ -292,7 +323,7 @@ class Grammar(Cursor, ABC):
         fraction = after.kind == "/" and self.peek().kind == "number" and rational(value) in (1, -1)
         fixed_base = isinstance(base, Constant | Number)
         if last.kind == "number":
-            unclear = fixed_base and after.kind in ("name", "constant", "(")
+            unclear = fixed_base and after.kind in ("name", "constant", "(", "√")
         else:
             unclear = after.kind in ("name", "constant")
         if not fraction and not unclear:

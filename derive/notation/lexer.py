@@ -46,7 +46,7 @@ _DRESSING = re.compile(
 _LIBRARY = re.compile(
     r"(?:np|numpy|math|sympy|sp|torch|scipy)\.(?:(?:linalg|special)\.)?(?=[A-Za-z])"
 )
-_VARIABLE = r"[\0\s]*(?P<variable>[\0\\\w\[\]]+?(?:_\{\w+\})?)[\0\s]*"
+_VARIABLE = r"[\0\s]*(?P<variable>(?!\d)[\0\\\w\[\]]+?(?:_\{\w+\})?)[\0\s]*"
 _D = r"[\0\s]*(?:d|∂|\\partial)\0*"
 _ORDER = r"(?:\^\{?\d\}?|[²³])?"
 _DERIVATIVES = [
@@ -54,9 +54,10 @@ _DERIVATIVES = [
     re.compile(rf"{_D}(?P<order>{_ORDER})/{_D}{_VARIABLE}{_ORDER}(?![\w²³])"),
 ]
 _TOKEN = re.compile(
-    r"(?P<space>(?:\s|~|\\[,;: ]|\\q?quad\b)+)|(?P<nothing>\0+)"
+    r"(?P<space>(?:\s|~(?!=)|\\[,;: ]|\\q?quad\b)+)|(?P<nothing>\0+)"
     r"|(?P<number>(?:\d+\.\d+|\.\d+|\d+(?:\.(?![\w.(\\\0]))?)(?P<scale>[eE][-+−]?\d+)?)"
     r"|(?P<hat>\\(?:wide)?hat\s*(?:\{\0*(?P<hatted>\\?\w+)\0*\}|(?P<bare>[A-Za-z]))|\w\u0302|ŷ)"
+    r"|(?P<phrase>(?:not\s+in|deg(?:rees)?)\b|\\not\s*=|\^\{?\\circ\}?)"
     r"|(?P<word>[A-Za-z]+)"
     r"|(?P<transpose>\^\0*(?:\{\0*(?:T|\\top|\\intercal)\0*\}|T|\\top|\\intercal)|\.T\b)"
     r"|(?P<method>\.dot(?=\())"
@@ -64,8 +65,10 @@ _TOKEN = re.compile(
     r"|(?P<begin>(?P<brace>\\\{[\0\s]*)?\\begin\{(?P<environment>[a-zA-Z]+)\}(?:\{[lcr]+\})?)"
     r"|(?P<end>\\end\{[a-zA-Z]+\})"
     r"|(?P<reals>\\mathbb\s*\{?R\}?)"
+    r"|(?P<radical>(?<![\w)}])[²³⁴⁵⁶⁷⁸⁹]√|[∛∜])"
+    rf"|(?P<subscript>[{''.join(SUBSCRIPTS)}]+)"
     rf"|(?P<superscript>[{''.join(SUPERSCRIPTS)}]+)"
-    r"|(?P<sign>\\[A-Za-z]+|\\[\\{}]|=/=|\+/-|-/\+|[<>!=]=|=[<>]|<>|->|\*\*|&&|\.\.|(?s:.))",
+    r"|(?P<sign>\\[A-Za-z]+|\\[\\{}]|=/=|\+/-|-/\+|[<>!=~]=|=[<>]|<>|->|\*\*|&&|\.\.\.?|(?s:.))",
     re.ASCII,
 )
 # The commonest signs begin no longer one, so they need no pattern.
@@ -75,11 +78,17 @@ _SUBSCRIPT = re.compile(
     rf"|\[(?P<square>\d+)\]|(?P<low>[{''.join(SUBSCRIPTS)}]+)",
     re.ASCII,
 )
+_RECURRING = re.compile(r"\d+\.(?:\(\d+\)|\d*\\(?:overline|bar|dot))")
+_TIMES_TEN = re.compile(r"[xX]\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")
+_CALLED = re.compile(r"\0*[(\[]")
+_ARC = re.compile(r"arc\s+(sin|cos|tan)")
 _UNION = re.compile(r"(?:U|u|union)\s*[(\[{]")
 _WHOLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _BINDER = re.compile(r"sum|prod|lim|subs|result|[Σ∑Π∏]", re.IGNORECASE)
 _MENDS = {
     "%": "Write a percentage as a number, as in 0.25, and a remainder as mod(n, 2).",
+    "...": "Write every term out, or use sum(w_i*x_i, i, 1, D).",
+    "…": "Write every term out, or use sum(w_i*x_i, i, 1, D).",
     "..": "A number has one decimal point.",
     "=>": "For at least, type >=.",
     ":": "For a ratio, type a fraction such as 3/20.",
@@ -103,7 +112,7 @@ class Lexer:
         text = plain_letters(text)
         if "\\" in text or "$" in text or "`" in text or "\u20d7" in text:
             text = _DRESSING.sub(_undress, _DRESSING.sub(_undress, text))
-        self.text = text.rstrip("\0 \t\r\n").removesuffix(".")
+        self.text = text.rstrip("\0 \t\r\n").removesuffix(".").rstrip(";")
         self.scope = scope
         self.tokens: list[Token] = []
         self.position = 0
@@ -120,7 +129,9 @@ class Lexer:
                 continue
             match = _TOKEN.match(text, self.position)
             assert match is not None and match.lastgroup is not None
-            if match.lastgroup == "sign" and match[0] in SIGNS:
+            if match[0] == "+" and self.is_plus_or_minus(match.end()):
+                self.emit("±", match.end() + 1)
+            elif match.lastgroup == "sign" and match[0] in SIGNS:
                 self.emit(SIGNS[match[0]], match.end())
             else:
                 getattr(self, match.lastgroup)(match)
@@ -132,6 +143,24 @@ class Lexer:
         self.tokens.append(Token(kind, value, start, end, self.spaced))
         self.position, self.spaced = end, False
 
+    def is_plus_or_minus(self, end: int) -> bool:
+        """`+-` is ± where it leads or stands apart, and adds a negative in `x^2+-x`."""
+        leads = not self.tokens or self.tokens[-1].kind in ("=", "!=", ",", "{")
+        return self.text.startswith("-" if leads else "- ", end)
+
+    def phrase(self, match: re.Match[str]) -> None:
+        kind = "∉" if match[0].startswith("not") else "!=" if match[0].endswith("=") else "°"
+        if match[0] in self.scope.symbols:
+            self.emit("name", match.end(), match[0])
+        else:
+            self.emit(kind, match.end())
+
+    def radical(self, match: re.Match[str]) -> None:
+        self.emit("√", match.end(), (SUPERSCRIPTS | {"∛": "3", "∜": "4"})[match[0][0]])
+
+    def subscript(self, match: re.Match[str]) -> None:
+        self.inserted(f"_{{{''.join(SUBSCRIPTS[c] for c in match[0])}}}", match.end())
+
     def space(self, match: re.Match[str]) -> None:
         self.position, self.spaced = match.end(), True
 
@@ -139,6 +168,8 @@ class Lexer:
         self.position = match.end()
 
     def number(self, match: re.Match[str]) -> None:
+        if _RECURRING.match(self.text, self.position):
+            raise NotationError("Type a recurring decimal as a fraction.", match.span())
         scaled = match["scale"] and match["scale"][0] not in self.scope.symbols
         end = match.end() if scaled or not match["scale"] else match.start("scale")
         self.emit("number", end, self.text[self.position : end].replace("−", "-").rstrip("."))
@@ -148,7 +179,11 @@ class Lexer:
         self.name(canonical_name(f"{base}_hat" if base else match[0]), match.end())
 
     def transpose(self, match: re.Match[str]) -> None:
-        self.emit("transpose", match.end(), "T" if re.match(r"\^\{?T", match[0]) else "")
+        letter = bool(re.match(r"\^\{?T", match[0]))
+        if letter and not self.scope.arrays and not re.search(r",|\\begin", self.text):
+            self.emit("^", self.position + 1)
+        else:
+            self.emit("transpose", match.end(), "T" * letter)
 
     def method(self, match: re.Match[str]) -> None:
         self.emit(".dot", match.end())
@@ -177,14 +212,16 @@ class Lexer:
     def inserted(self, text: str, end: int) -> None:
         """Tokens for `text`, standing in for what was typed from here to `end`."""
         start = self.position
-        for token in Lexer(text, self.scope).run()[:-1]:
+        try:
+            tokens = Lexer(text, self.scope).run()[:-1]
+        except NotationError as error:
+            raise NotationError(error.message, (start, end)) from None
+        for token in tokens:
             self.emit(token.kind, end, token.value, start)
 
     def superscript(self, match: re.Match[str]) -> None:
-        try:
-            self.inserted(f"^{{{''.join(SUPERSCRIPTS[c] for c in match[0])}}}", match.end())
-        except NotationError as error:
-            raise NotationError(error.message, match.span()) from None
+        raised = "".join(SUPERSCRIPTS[c] for c in match[0])
+        self.inserted("^{" + re.sub(r"(?<=[a-z)])(?=\d)", "^", raised) + "}", match.end())
 
     def derivative(self) -> bool:
         for pattern in _DERIVATIVES:
@@ -204,7 +241,7 @@ class Lexer:
             if command in GREEK.values() or words.meaning(command, Scope(), "(", 0):
                 return self.piece(command, match.end())
             raise NotationError(
-                f"{excerpt(sign)} is not a LaTeX command that is read here. Remove it.",
+                f"{excerpt(sign)} is not a LaTeX command that is read here. Type it another way.",
                 match.span(),
             )
         top, slash, bottom = unicodedata.normalize("NFKC", sign).partition("⁄")
@@ -219,11 +256,16 @@ class Lexer:
         word, scope, text = match[0], self.scope, self.text
         if word in scope.symbols and text[match.end() : match.end() + 1] in " +-*/^),":
             return self.emit("name", match.end(), word)
+        after_number = bool(self.tokens) and self.tokens[-1].kind == "number"
+        if word not in scope.symbols and after_number and _TIMES_TEN.match(text, self.position):
+            return self.emit("×", match.end())
         if word not in scope.symbols and _UNION.match(text, self.position) and self.after_list():
             return self.emit("∪", match.end())
         if word not in scope.symbols and (library := _LIBRARY.match(text, self.position)):
             self.position = library.end()
             return None
+        if arc := _ARC.match(text, self.position):
+            return self.emit("function", arc.end(), f"a{arc[1]}")
         if self.whole_word():
             return None
         if len(word) == 1 or words.meaning(word, scope, text, match.end()):
@@ -256,8 +298,9 @@ class Lexer:
         if not word.isalpha() and (known := words.meaning(word, self.scope, self.text, end)):
             self.emit(known[0], end, known[1])
             return True
-        declared = word in self.scope.symbols or word in self.scope.functions
-        if word.lower() in SHORTHAND and not declared and self.text.startswith("(", end):
+        symbols = self.scope.symbols
+        declared = word in symbols or word in self.scope.functions or set(word) <= symbols.keys()
+        if word.lower() in SHORTHAND and not declared and _CALLED.match(self.text, end):
             self.emit("macro", end, word.lower())
             return True
         return False

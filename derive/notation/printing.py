@@ -122,9 +122,7 @@ class Plain:
     def listing(self, node: Listing) -> Printed:
         if not node.brackets:
             return self.listed(node.args), CONDITIONAL
-        if len(node.args) == 1 and node.brackets == "{}":
-            return f"\\{{{self.listed(node.args)}\\}}", ATOM
-        if len(node.args) == 1:
+        if len(node.args) == 1 and node.brackets != "{}":
             return f"[{self.listed(node.args)},]", ATOM
         return f"{node.brackets[0]}{self.listed(node.args)}{node.brackets[1]}", ATOM
 

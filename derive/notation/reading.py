@@ -12,8 +12,10 @@ from derive.notation.scope import Scope, Shape
 from derive.notation.shapes import shape_of
 from derive.notation.tree import (
     Call,
+    Index,
     Listing,
     Logic,
+    Name,
     Negate,
     Node,
     Relation,
@@ -37,7 +39,7 @@ _LABEL = re.compile(
     rf"\s*\{{(?:d|∂|\\partial|\\mathrm\{{d\}})(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}(?:\s*{_APPLIED})?"
     rf"|(?:∇|\\nabla|grad\s)(?:_\{{(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}|_\w)?\s*{_APPLIED}"
     rf"|(?:\\Delta\s*)?{_APPLIED}|(?:\|\||‖|\\\||\|){_SYMBOL}(?:\|\||‖|\\\||\|)"
-    r")?\s*(?::?=(?![=<>/])|≈|\\approx|←|\\leftarrow|\\gets)"
+    r")?\s*(?::?=(?![=<>/])|≈|\\approx|←|<-(?=\s)|\\leftarrow|\\gets)"
 )
 
 
@@ -95,12 +97,18 @@ def _statements(listed: Listing) -> Node:
         alike = all(isinstance(p, Relation) and p.signs == (sign,) for p in parts)
         if alike and all(p.args[0] == subject and not free_names(p.args[1]) for p in parts):
             return Logic("or" if sign == "=" else "and", args=tuple(parts), span=listed.span)
-    alone = [names[0] for part in parts if len(names := free_names(part)) == 1]
+    alone = [unknowns.pop() for part in parts if len(unknowns := _unknowns(part)) == 1]
     if len(set(alone)) < len(alone) or any(isinstance(part, Logic) for part in parts):
         raise NotationError(
             "A comma here could mean and, or it could mean or. Type the word.", listed.span
         )
     return Logic("and", args=tuple(parts), span=listed.span)
+
+
+def _unknowns(node: Node) -> set[Node]:
+    if isinstance(node, Name | Index):
+        return {node}
+    return set().union(*map(_unknowns, node.args))
 
 
 def _both_signs(node: Node) -> Node:

@@ -261,7 +261,7 @@ class _Shapes:
 
     def collection(self, node: Node) -> Shape:
         """The shape of the members of a set or an interval."""
-        if self.of(node) not in (SET, (2,)) or not isinstance(node, Listing | Call | Name):
+        if self.of(node) != (2,) or not isinstance(node, Listing):
             self.expect(node, SET)
         listed = isinstance(node, Listing) and node.brackets == "{}" and node.args
         return self.of(node.args[0]) if listed else SCALAR

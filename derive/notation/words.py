@@ -68,6 +68,8 @@ def unknown_name(word: str, scope: Scope, span: Span, called: bool = False) -> N
         mend = f"Did you mean {near[0]}?"
     elif called:
         mend = "For a product, put * between the factors."
+    elif word in ("n", "N", "d", "m") and scope.domain(DIMENSION):
+        mend = f"The length of a vector is {DIMENSION}."
     elif known:
         mend = f"Use only {', '.join(known[:12])}{', ...' * (len(known) > 12)}."
     else:

@@ -92,7 +92,7 @@ def _gathered(name: Name, unknowns: Scope, given: dict[Node, Node]) -> Node | No
 
 def _constant(text: str, shape: Shape, scope: Scope) -> Node:
     """Read as the checker reads any answer of that shape, so that 0,5 is a half."""
-    return read_answer(text, number(0), shape, scope, constant_free=False)[0]
+    return read_answer(text, number(0), shape, scope)[0]
 
 
 def _equations(values: dict[str, Node]) -> list[Node]:

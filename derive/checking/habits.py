@@ -1,0 +1,97 @@
+"""Ways of typing an answer whose meaning is plain only once the kind of key is known."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from derive.notation import NotationError, Scope, drop_label, free_names, parse
+from derive.notation.errors import ambiguous
+from derive.notation.tree import Index, Name
+
+_COMMA_NUMBER = re.compile(
+    r"(?:[^=,]*=)?[\s$]*[-+−]?\s*(?P<whole>\d+)(?P<rest>(?:(?:,|\{,\})\d+)+)[\s$.]*"
+)
+_NUMBERS_ONLY = re.compile(r"[-−\d\s.;/()\[\]]+")
+_WRAPPING = re.compile(r"\$|\\[()]|\\left|\\right|\\(?:text|mathbb)\s*\{([\w ]*)\}")
+_SIGN = re.compile(r"[=<>≤≥≠∈]|\\[lgn]eq?|\bin\b")
+# Each whole-answer pattern, and what it stands for. `X` is the unknown.
+_SOLUTIONS = [
+    (r"no (?:real )?(?:solution|root)s?|none|empty(?: set)?", "∅"),
+    (r"all (?:reals|real numbers)|(?-i:R)", "ℝ"),
+    (r"[Rℝ]\s*(?:\\setminus|\\|-)\s*\\?\{(.*?)\\?\}", r"X != \1"),
+    (r"\\?\{\s*\w+\s*(?:(?:\\?in|∈)\s*[Rℝ]\s*)?(?:\||:|\\mid)(.*?)\\?\}", r"\1"),
+    (r"\\?\{([^{}]*=[^{}]*?)\\?\}", r"\1"),
+    (r"(\w+)\s*=\s*(\\?\{.*,.*\})", r"\1 in \2"),
+]
+# Rewritings that give what else a writer may have meant.
+_SECOND_READINGS = [
+    (re.compile(r"(?<=\d),(?=\d)"), "."),
+    (re.compile(r"\+-"), "±"),
+    (re.compile(r"(?<![A-Za-z])a(?=sin|cos|tan)"), "a*"),
+    (re.compile(r"(?<=[\w)])!="), "! ="),
+    (re.compile(r"^\s*(\w)\(\w\)\s*="), r"\1 ="),
+]
+_SCIENTIFIC = re.compile(r"(?<=\d)e(?=[-+−]\d)")
+
+
+def without_label(text: str, scope: Scope, key_is_constant: bool) -> str:
+    """Where a number is asked, `sqrt(x) = 4` is an equation left unsolved and no label."""
+    rest = drop_label(text, scope)
+    if key_is_constant and rest != text:
+        try:
+            label = parse(text[: len(text) - len(rest.lstrip())].rstrip("= "), Scope(scope.symbols))
+        except NotationError:
+            return rest
+        if free_names(label) and not isinstance(label, Name | Index):
+            return text
+    return rest
+
+
+def with_decimal_point(text: str) -> str:
+    """`0,5` where one number is asked."""
+    match = _COMMA_NUMBER.fullmatch(text)
+    if not match:
+        return text
+    whole, groups = match["whole"], re.findall(r"\d+", match["rest"])
+    span = match.start("whole"), match.end("rest")
+    if len(groups) > 1:
+        raise NotationError("One number is needed. Type it without commas.", span)
+    if len(groups[0]) == 3 and len(whole) <= 3 and not whole.startswith("0"):
+        raise ambiguous(whole + groups[0], f"{whole}.{groups[0]}", span)
+    if groups[0] == "0":
+        raise ambiguous(f"{whole}.0", f"the two values {whole}, 0", span)
+    return f"{text[: span[0]]}{whole}.{groups[0]}{text[span[1] :]}"
+
+
+def with_commas(text: str) -> str:
+    """`[1 -2; 3 4]` and `[[1 2] [3 4]]`, as MATLAB reads arrays and NumPy prints them."""
+    if not _NUMBERS_ONLY.fullmatch(text):
+        return text
+    return re.sub(r"(?<=[\d.\]])\s(?=\s*(?:[-−]?[\d.]|\[))", ",", text)
+
+
+def as_solutions(text: str, unknown: str | None) -> str:
+    """Solutions as they are written on paper. `unknown` is the only one, if there is just one."""
+    text = re.sub(r",\s*(?=(?:or|and)\b)", " ", text.replace("≈", "=").replace("\\approx", "="))
+    if system := re.fullmatch(r"\W*\\begin\{cases\}([^&]*)\\end\{cases\}\W*", text):
+        return system[1].replace("\\\\", " and ")
+    bare = _WRAPPING.sub(lambda match: match[1] or "", text).strip(" .")
+    for pattern, meaning in _SOLUTIONS if bare != unknown else ():
+        if match := re.fullmatch(pattern, bare, re.IGNORECASE | re.DOTALL):
+            return match.expand(meaning.replace("X", unknown or "x"))
+    if unknown is None:
+        return text
+    text = re.sub(rf"(?<!\w){unknown}(?:_?\d|_\{{[\d,]+\}}|[₁-₉])(?=\s*=)", unknown, text)
+    text = re.sub(r"^\s*\](?=[^\[\]]+,)", "(", re.sub(r"(,[^\[\]]+)\[\s*$", r"\1)", text))
+    _, *others = parts = re.split(r"\b(?:or|and)\b", text)
+    if others and not any(map(_SIGN.search, others)):
+        intervals = all("," in part for part in parts)
+        return text if intervals and "and" in text else ("∪" if intervals else ",").join(parts)
+    return text
+
+
+def second_readings(text: str, key_has_e: Callable[[], bool]) -> Iterator[str]:
+    for pattern, replacement in _SECOND_READINGS:
+        if pattern.search(text):
+            yield pattern.sub(replacement, text)
+    if _SCIENTIFIC.search(text) and key_has_e():
+        yield _SCIENTIFIC.sub("*e", text)
