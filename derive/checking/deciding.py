@@ -9,7 +9,7 @@ from derive.checking import terms as t
 from derive.checking.goal import Goal
 from derive.checking.proving import Doubt, doubts
 from derive.checking.sampling import choices, grid, probe, scattered
-from derive.checking.terms import Budget, Exhausted, Point
+from derive.checking.terms import Budget, Exhausted, Point, Unsure
 from derive.checking.trials import Result, Trials, truth_at
 
 PROOF_BUDGET = 200_000
@@ -75,7 +75,7 @@ class Decider:
             agrees = search.run(self.proof)
         except _Refuted as refuted:
             return self.simplest(goal, refuted.point, refuted.result)
-        except Exhausted:
+        except (Exhausted, Unsure):
             return Finding("unknown")
         return Finding("numeric" if agrees and not goal.statements else "unknown")
 
@@ -93,7 +93,7 @@ class Decider:
                     if found in (result, Result.FAILS) and trials.refutes(trial, found):
                         point, result = trial, found
                         break
-        except Exhausted:
+        except (Exhausted, Unsure):
             pass
         return Finding("counterexample", point)
 

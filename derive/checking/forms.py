@@ -111,6 +111,8 @@ def _expanded(node: Node, scope: Scope) -> str:
 def _shared_factor(fraction: Node) -> bool:
     polynomials = _Polynomials()
     top, bottom = map(polynomials.of, fraction.args)
+    if min(len(top), len(bottom)) > 1 and not all(map(polynomials.ring.can_factor, (top, bottom))):
+        raise Unsure
     return not polynomials.ring.common_factor(top, bottom).is_one()
 
 

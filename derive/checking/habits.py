@@ -25,6 +25,8 @@ _SOLUTIONS = [
 # Rewritings that give what else a writer may have meant.
 _SECOND_READINGS = [
     (re.compile(r"(?<=\d),(?=\d)"), "."),
+    (re.compile(r"(?<=sin|cos|tan)-1"), "^-1 "),
+    (re.compile(r"log(2|10)(?=\s*[A-Za-z])"), r"log_\1 "),
     (re.compile(r"\+-"), "±"),
     (re.compile(r"(?<![A-Za-z])a(?=sin|cos|tan)"), "a*"),
     (re.compile(r"(?<=[\w)])!="), "! ="),
@@ -57,7 +59,7 @@ def with_decimal_point(text: str) -> str:
         raise NotationError("One number is needed. Type it without commas.", span)
     if len(groups[0]) == 3 and len(whole) <= 3 and not whole.startswith("0"):
         raise ambiguous(whole + groups[0], f"{whole}.{groups[0]}", span)
-    if groups[0] == "0":
+    if not groups[0].strip("0") and (len(groups[0]) == 1 or whole == "0"):
         raise ambiguous(f"{whole}.0", f"the two values {whole}, 0", span)
     return f"{text[: span[0]]}{whole}.{groups[0]}{text[span[1] :]}"
 
@@ -83,7 +85,7 @@ def as_solutions(text: str, unknown: str | None) -> str:
     text = re.sub(rf"(?<!\w){unknown}(?:_?\d|_\{{[\d,]+\}}|[₁-₉])(?=\s*=)", unknown, text)
     text = re.sub(r"^\s*\](?=[^\[\]]+,)", "(", re.sub(r"(,[^\[\]]+)\[\s*$", r"\1)", text))
     _, *others = parts = re.split(r"\b(?:or|and)\b", text)
-    if others and not any(map(_SIGN.search, others)):
+    if others and all(map(str.strip, parts)) and not any(map(_SIGN.search, others)):
         intervals = all("," in part for part in parts)
         return text if intervals and "and" in text else ("∪" if intervals else ",").join(parts)
     return text

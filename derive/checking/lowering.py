@@ -53,7 +53,7 @@ _ARITHMETIC: dict[type, Callable[..., Term]] = {
     Multiply: t.mul,
     Divide: t.div,
 }
-_CONSTANTS = {"pi": t.PI, "e": t.apply("exp", t.ONE), "oo": t.UNDEFINED}
+_CONSTANTS = {"pi": t.PI, "e": t.apply("exp", t.ONE)}
 # In any dimension a vector is one component: `w[#]` under a total, and `w[*]` outside it.
 SUMMED, ANY_ONE = "#", "*"
 Memory = dict[object, tuple[list[Term], dict[str, Domain], bool]]
@@ -140,6 +140,8 @@ class Lowering:
                 return t.apply("exp", self.term(exponent))
             case Power(args=[base, exponent]):
                 return t.power(self.term(base), self.term(exponent))
+            case Constant("oo"):
+                raise NotationError("Infinity is no number to calculate with.", node.span)
             case Constant(name):
                 return _CONSTANTS[name]
             case Index(args=[Name(name), *indices]):

@@ -15,7 +15,7 @@ from derive.checking.sampling import probe
 from derive.checking.solved import with_signs
 from derive.checking.terms import Point, Term
 from derive.notation import SET, free_names, walk
-from derive.notation.tree import Relation
+from derive.notation.tree import Logic, Relation
 
 Pairs = list[tuple[Value, Value]]
 ROUNDED = "This is close, but an exact value is wanted: do not round."

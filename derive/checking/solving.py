@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from derive.checking import terms as t
 from derive.checking.algebraic import exactly
-from derive.checking.balls import BITS, Balls, precision
+from derive.checking.balls import BITS, Balls, is_nonzero, precision
 from derive.checking.cases import Case
 from derive.checking.cells import Values, point_where, simplest_between
 from derive.checking.linear import contradictory
@@ -52,7 +52,7 @@ def _properties(generator: Generator, case: Case) -> Iterator[Constraint]:
 def _bounds(constant: Generator, ring: Ring) -> Iterator[Constraint]:
     with precision(BITS):
         value = arb(Balls({}, ring.budget).value(constant.meaning))
-        slack = abs(value) / 2**70 + arb(2) ** -300
+        slack = abs(value) / 2**70 if is_nonzero(value) else arb(2) ** -100
         for side, signs in ((-1, POSITIVE), (1, NEGATIVE)):
             near, far = (value + side * step * slack for step in (1, 2))
             edge = near.upper() if side > 0 else near.lower()

@@ -135,7 +135,9 @@ class Trials:
         shell = Goal(
             {}, [] if loose else self.goal.assumptions, t.ALWAYS, self.goal.keys, self.goal.answers
         )
-        result = Trials(shell, self.budget).quick(nearer, 8 * BITS)
+        result = Trials(shell, self.budget).careful(nearer)
+        if result is Result.UNSURE:
+            raise Unsure
         if result is Result.OUTSIDE:
             return result
         values = [keys, self.key_values(near), self.key_values(nearer)]

@@ -24,6 +24,7 @@ from derive.notation.tree import (
     Power,
     Series,
     free_names,
+    holds_any,
     map_args,
     number,
     rational,
@@ -243,7 +244,8 @@ class Parser(Atoms):
 
         size = sizes.pop()
         last = Name(DIMENSION) if size == DIMENSION else number(int(size))
-        return body if limits or used else by_component(body), [index, number(1), last]
+        each = body if limits or used else by_component(body)
+        return each, [index, number(1), last] if holds_any(each, (Index,)) else []
 
     def calculus(self, token: Token) -> Node:
         if token.kind == "result":

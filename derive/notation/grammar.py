@@ -175,6 +175,8 @@ class Grammar(Cursor, ABC):
                 factors[kept:], marks = [self.quotient(top, begins)], marks[: kept + 1]
             elif kind in ("*", "·", "×"):
                 marks.append(self.take().kind)
+                if kind == "·" and self.next.kind == "+":
+                    raise self.missing_value()
                 factors.append(self.signed(self.power))
             elif self.starts_factor():
                 marks.append("")

@@ -10,7 +10,6 @@ from derive.notation.printing import (
     DOT,
     POWER,
     PRODUCT,
-    SUM,
     Plain,
     Printed,
     split_name,
@@ -60,6 +59,7 @@ class Latex(Plain):
         "pi": r"\pi",
         "oo": r"\infty",
         "^T": r"^{\top}",
+        "U": r"\cup",
         "not": r"\text{not }",
         **{word: f"\\text{{ {word} }}" for word in ("and", "or")},
         **{word: f"\\text{{{word}}}" for word in ("true", "false")},
@@ -141,10 +141,8 @@ class Latex(Plain):
                 return rf"\binom{{{self.text(first)}}}{{{self.text(chosen)}}}", ATOM
             case "inverse", _:
                 return f"{self.text(first, ATOM)}^{{-1}}", POWER
-            case "transpose", _:
+            case "transpose" | "union", _:
                 return super().call(node)
-            case "union", _:
-                return r" \cup ".join(map(self.text, node.args)), SUM
             case name, _ if name in _FENCES:
                 inside, (left, right) = self.text(first), _FENCES[name]
                 if _TALL.search(inside):

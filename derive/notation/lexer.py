@@ -284,7 +284,7 @@ class Lexer:
 
     def after_list(self) -> bool:
         kinds = [token.kind for token in self.tokens]
-        return "," in kinds and kinds[-1] in (")", "]", "}", "\\}")
+        return kinds[-1:] in (["}"], ["\\}"]) or ("," in kinds and kinds[-1] in (")", "]"))
 
     def is_product(self, word: str) -> bool:
         """Whether a keyword is rather symbols side by side, as `in` may be with i and n."""
@@ -338,7 +338,11 @@ class Lexer:
             return f"{base}_{subscript[0]}", match.start("plain") + 1
         if base in self.scope.arrays:
             return None
-        if match["digits"] and base in self.scope.symbols and not self.scope.open:
+        if (
+            match["digits"]
+            and base in self.scope.symbols
+            and not (self.scope.open and self.scope.author)
+        ):
             raise ambiguous(f"{base}^{subscript}", f"{base}*{subscript}", (end - 1, match.end()))
         return None if match["square"] and base in self.scope.symbols else (name, match.end())
 

@@ -117,6 +117,8 @@ class Plain:
     def call(self, node: Call) -> Printed:
         if node.function == "transpose":
             return self.text(node.args[0], ATOM) + self.sign("^T"), POWER
+        if node.function == "union":
+            return f" {self.sign('U')} ".join(map(self.text, node.args)), SUM
         return self.applied(node.function, *node.args)
 
     def listing(self, node: Listing) -> Printed:
@@ -176,6 +178,7 @@ class Unicode(Plain):
         "pi": "π",
         "oo": "∞",
         "^T": "ᵀ",
+        "U": "∪",
     }
 
     def name(self, node: Name) -> Printed:
@@ -224,8 +227,6 @@ class Unicode(Plain):
                 return "√" + (self.text(first) if simple else f"({self.text(first)})"), POWER
             case "factorial":
                 return f"{self.text(first, ATOM)}!", POWER
-            case "union":
-                return " ∪ ".join(map(self.text, node.args)), SUM
             case name if name in _FENCES:
                 inside = self.text(first, SUM)
                 if not re.search("[|‖]", inside):
