@@ -65,7 +65,7 @@ questions:
       x: vector(2)
     prompt: |
       A perceptron has $w = \var{(w1, w2)}$ and $b = \var{b}$, with $\operatorname{sign}(0) = -1$.
-      Which inputs $(x_1, x_2)$ get class $+1$? Give an inequality.
+      Which inputs $(x_1, x_2)$ get class $+1$?
     answer: w1*x1 + w2*x2 + b > 0
     hints:
       - Write down the score, and say what must be true of it.

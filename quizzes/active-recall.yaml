@@ -127,7 +127,7 @@ questions:
           - answer: x2 = 0
             feedback: That would be the boundary if there were no bias.
       - id: region
-        prompt: Which inputs get class $+1$? Give an inequality.
+        prompt: Which inputs get class $+1$?
         answer: x2 > 1
         hints:
           - Class $+1$ needs a positive score.
