@@ -1,8 +1,10 @@
 """The names that a question or a part gives meaning to, and its formulas read with them."""
 
 import re
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from derive.bank.draws import Draw, read_draw
 from derive.bank.faults import BankError, Faults, Text
@@ -21,6 +23,9 @@ from derive.notation import (
     parse,
     shape_of,
 )
+
+T = TypeVar("T")
+MAX_REMEMBERED = 2_000
 
 _COMPONENT = re.compile(r"(.+?)_?\d+")
 
@@ -47,8 +52,7 @@ class Names:
         self._valueless: list[Text] = []
         self._formulas: dict[str, Node] = {}
         self._uses: dict[str, list[str]] = {}
-        # Results on earlier draws.
-        self.memory: dict[tuple[object, ...], object] = {}
+        self._memory: dict[Hashable, Any] = {}
 
     def inner(self, spec: LevelSpec, faults: Faults) -> "Names":
         """These names, with the symbols and conventions of a level within."""
@@ -142,6 +146,14 @@ class Names:
         if text not in self._formulas:
             self._formulas[text] = self.read(text)
         return self._formulas[text]
+
+    def remembered(self, case: Hashable, work: Callable[[], T]) -> T:
+        """Most formulas use few of a draw's values, so many draws give them the same result."""
+        if (result := self._memory.get(case)) is None:
+            if len(self._memory) > MAX_REMEMBERED:
+                self._memory.clear()
+            result = self._memory[case] = work()
+        return result
 
     def used_by(self, text: Text) -> list[str]:
         if text not in self._uses:

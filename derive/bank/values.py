@@ -13,23 +13,16 @@ from derive.notation import Node, Scope, free_names, map_args, substitute, walk
 from derive.notation.tree import At, Derivative, Index, Limit, Listing, Number
 
 MAX_LET_SIZE = 2_000
-MAX_REMEMBERED = 2_000
 
 Values = Mapping[str, Node]
 T = TypeVar("T")
 
 
 def _remembered(work: Callable[[Text, Values, Names], T]) -> Callable[[Text, Values, Names], T]:
-    """Most formulas use few of a draw's values, so many draws give them the same result."""
-
     def recall(text: Text, values: Values, names: Names) -> T:
-        key = (work, text, *map(values.get, names.used_by(text)))
-        if (result := names.memory.get(key)) is None:
-            if len(names.memory) > MAX_REMEMBERED:
-                names.memory.clear()
-            with text.blamed():
-                result = names.memory[key] = work(text, values, names)
-        return cast(T, result)
+        case = work, text, *map(values.get, names.used_by(text))
+        with text.blamed():
+            return names.remembered(case, lambda: work(text, values, names))
 
     return recall
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,7 +14,7 @@ from derive.bank.faults import BankError, Faults, Text
 from derive.bank.filling import fill, placeholders
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
-from derive.bank.values import Values, carried_out, is_settled, picked_out, shown, with_lets
+from derive.bank.values import Values, carried_out, is_settled, picked_out, with_lets
 from derive.checking import UndefinedError, Verdict, tidy
 from derive.checking.verdict import Status
 from derive.markup import math
@@ -126,10 +127,14 @@ class Variant(ABC):
         used = (name for text in formulas for name in self.names.used_by(text))
         return tuple(map(self._bound.get, used))
 
+    def _worked_out(self, text: Text) -> Node:
+        case = text, self.inputs([text]), *self.earlier_keys.values()
+        return self.names.remembered(case, lambda: tidy(self.formula(text), self.scope))
+
     def defined(self, text: Text, what: str) -> Node:
         try:
             with text.blamed(unless=UndefinedError):
-                return tidy(self.formula(text), self.scope)
+                return self._worked_out(text)
         except UndefinedError:
             raise self.undefined(text, what) from None
 
@@ -155,8 +160,10 @@ class Variant(ABC):
         return {name: part for name, part in self.named.items() if name in used}
 
     def value(self, text: Text) -> Node:
-        with text.blamed():
-            return shown(self.formula(text), self.scope)
+        """Worked out, or as it stands if it is undefined."""
+        with text.blamed(), suppress(UndefinedError):
+            return self._worked_out(text)
+        return self.formula(text)
 
     def fill(self, text: Text | None) -> str:
         return fill(text, self.value, self.scope) if text else ""

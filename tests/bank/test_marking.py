@@ -214,6 +214,14 @@ def test_options_in_full_as_web_forms_save_them(ask, example):
     assert example["forward-pass"].variant(1).mark(steps)
 
 
+def test_mathematics_and_pairs_as_web_forms_save_them(ask, example):
+    assert ask("choices:\n- right: $\\sigma(z)$\n- wrong: $z^2$").mark("σ(z)")
+    match = example["outputs"].variant(1)
+    assert match.mark("sign -> {-1, +1}; sigmoid -> (0, 1); tanh -> (-1, 1)")
+    assert match.mark("tanh -> (0, 1); sigmoid -> (0, 1)").score == pytest.approx(1 / 3)
+    assert match.mark("tanh -> (0, 1); tanh -> (-1, 1)").status == "invalid"
+
+
 def test_choices_that_read_alike_are_marked_alike(ask):
     variant = ask("let: {a: 2}\nchoices:\n- right: \\var{a + a}\n- wrong: \\var{a*a}")
     assert variant.mark("a") and variant.mark("b")

@@ -11,6 +11,7 @@ from string import ascii_lowercase
 
 from derive.bank.draws import shuffled
 from derive.bank.faults import Faults, Text
+from derive.bank.kinds.web_forms import gist, spellings_of, spelt_out
 from derive.bank.names import Names
 from derive.bank.spec import ChoiceSpec, PartSpec
 from derive.bank.variant import Answers, Mark, Option, Reading, Variant, listed
@@ -19,13 +20,8 @@ from derive.errors import InputError
 from derive.notation import SCALAR, NotationError, Scope, parse, shape_of
 
 _BETWEEN_LETTERS = re.compile(r"\b(?:and|then)\b|->|[\s,;.()\[\]{}<>→&+'\"]")
-_OPTION_ENDS = re.compile(r"\.?([,;]|$)")
 _NUMBERED = re.compile(r"(\d{1,2})[\s.):=>→–-]*([a-z?])(?![a-z])")
 _ABOUT_FORM = re.compile(r"(?i)\bform\b|factor|expand|simpl|lowest|writ(e|ten)|notation|\bstep")
-
-
-def _gist(text: str) -> str:
-    return re.sub(r"[\s$]", "", text).replace("−", "-").removesuffix(".")
 
 
 class Lettered(Variant):
@@ -68,7 +64,7 @@ class Lettered(Variant):
 
     @cached_property
     def _gists(self) -> list[str]:
-        return list(map(_gist, self._texts))
+        return list(map(gist, self._texts))
 
     @cached_property
     def _shown(self) -> list[int]:
@@ -113,30 +109,16 @@ class Lettered(Variant):
         return "".join(given.get(number, "?") for number in range(1, count + 1))
 
     def _in_full(self, text: str) -> list[int]:
-        """A web form saves the options' texts, with or without letters, between , or ; marks."""
-        places, rest = [], _gist(text).casefold()
-        while rest:
-            fits = [
-                (len(spelling), place)
-                for spelling, place in self._spellings
-                if rest.startswith(spelling) and _OPTION_ENDS.match(rest, len(spelling))
-            ]
-            # Options that differ only in case cannot be told apart here.
-            if not fits or sum(length == max(fits)[0] for length, _ in fits) > 1:
-                return []
-            length, place = max(fits)
-            places.append(place)
-            rest = rest[length:].removeprefix(".").lstrip(",;")
-        return places
+        return spelt_out(text, self._spellings)
 
     @cached_property
-    def _spellings(self) -> list[tuple[str, int]]:
-        return [
-            (label.format(self._letter(place)) + gist.casefold(), place)
+    def _spellings(self) -> set[tuple[str, int]]:
+        return {
+            (label.format(self._letter(place)) + spelling, place)
             for label in ("", "{})", "({})", "{}.")
-            for place, gist in enumerate(self._gists)
-            if gist
-        ]
+            for place, text in enumerate(self._texts)
+            for spelling in spellings_of(text)
+        }
 
 
 class Choice(Lettered):
@@ -331,9 +313,22 @@ class Match(Lettered):
             for number, (item, places) in enumerate(zip(self.items, self._accepted, strict=True), 1)
         )
 
+    @cached_property
+    def _pair_spellings(self) -> set[tuple[str, tuple[int, int]]]:
+        return {
+            (left + arrow + right, (item, place))
+            for item, text in enumerate(self.items)
+            for left in spellings_of(text)
+            for arrow in ("->", "→")
+            for right, place in self._spellings
+        }
+
     def _paired(self, text: str) -> list[int | None]:
         """An option for each item, or None where it is left open with ? or -."""
         count = len(self.items)
+        pairs = spelt_out(text, self._pair_spellings) if re.search(r"->|→", text) else []
+        if pairs and len(given := dict(pairs)) == len(pairs):
+            return [given.get(item) for item in range(count)]
         letters = self._by_number(text, count) or _BETWEEN_LETTERS.sub(
             "", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
         )

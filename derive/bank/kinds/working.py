@@ -23,7 +23,7 @@ from derive.notation import (
     to_unicode,
     walk,
 )
-from derive.notation.tree import At, Divide, Relation, holds_any
+from derive.notation.tree import At, Divide, holds_any
 
 _EQUALS = re.compile(r"(?<![<>!=:])=(?![=<>])")
 _FORMS = ("finished", "expanded", "factored")
@@ -112,30 +112,21 @@ class Working(Mathematics):
 
     def _lines(self, text: str) -> list[str]:
         """Split at line breaks, arrows and semicolons, and at the = of a chain."""
-        split = self._with_ends if self._key.shape == STATEMENT else self._sides
         pieces = (
             piece
             for line in text.splitlines()
             for clause in re.split(ARROW, LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line))
             for piece in split_outside_brackets(clause, ";")
         )
-        return [line for piece in pieces for line in split(piece) if line.strip()] or [text]
+        return [line for piece in pieces for line in self._sides(piece) if line.strip()] or [text]
 
     def _sides(self, chain: str) -> list[str]:
-        first, *rest = _EQUALS.split(chain)
+        first, *rest = [chain] if self._key.shape == STATEMENT else _EQUALS.split(chain)
         if not rest or self._key.mark(first).status not in ("invalid", "incorrect"):
             return [first, *rest]
         labelled = f"{first}={rest[0]}"
         is_label = not self._with_calculus(first) and self._key.mark(labelled).status != "invalid"
         return [labelled, *rest[1:]] if is_label else [first, *rest]
-
-    def _with_ends(self, line: str) -> list[str]:
-        """`x = 4/2 = 2` has got as far as `x = 2`."""
-        first, *rest = _EQUALS.split(line)
-        with suppress(NotationError):
-            if rest[1:] and isinstance(self._key.read(line), Relation):
-                return [line, f"{first}={rest[-1]}"]
-        return [line]
 
     def _with_calculus(self, line: str) -> Node | None:
         """Working that starts from a derivative or a limit may hold some on the way."""
