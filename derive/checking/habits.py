@@ -38,6 +38,8 @@ _SCIENTIFIC = re.compile(r"(?<=\d)e(?=[-+−]\d)")
 def without_label(text: str, scope: Scope, key_is_constant: bool) -> str:
     """Where a number is asked, `sqrt(x) = 4` is an equation left unsolved and no label."""
     rest = drop_label(text, scope)
+    if re.search(r"(?:,|\bor\b|\band\b)\s*\w+\s*=", rest):
+        return text
     if key_is_constant and rest != text:
         try:
             label = parse(text[: len(text) - len(rest.lstrip())].rstrip("= "), Scope(scope.symbols))

@@ -23,9 +23,12 @@ def _allows(tolerance: Tolerance, key: Node, answer: Node, scope: Scope, budget:
 
 def snapped(answer: Node, key: Node, tolerance: Tolerance, scope: Scope) -> Node:
     """The answer with each number made exact that is near one of the key's for the same unknown."""
-    exact, budget = values_in(key), Budget(_BUDGET)
+    exact = [(owner, value) for owner, value in values_in(key) if not is_infinite(value)]
+    budget = Budget(_BUDGET)
 
     def snap(owner: Node | None, value: Node) -> Node:
+        if is_infinite(value):
+            return value
         near = [
             x
             for whose, x in exact

@@ -142,7 +142,7 @@ class Trials:
             return result
         values = [keys, self.key_values(near), self.key_values(nearer)]
         if None not in values:
-            with precision(8 * BITS):
+            with precision(4 * BITS):
                 if any(
                     abs(c - a) > abs(b - a) * fmpq(9, 10) for a, b, c in zip(*values, strict=True)
                 ):
@@ -150,7 +150,7 @@ class Trials:
         return Result.UNDEFINED if result is Result.UNDEFINED else Result.HOLDS
 
     def key_values(self, point: Point) -> list[Value] | None:
-        values = [value_at(key, point, self.budget, 8 * BITS) for key in self.goal.keys]
+        values = [value_at(key, point, self.budget, 4 * BITS) for key in self.goal.keys]
         return None if any(value is None for value in values) else values
 
 

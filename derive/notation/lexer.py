@@ -78,7 +78,7 @@ _SUBSCRIPT = re.compile(
     rf"|\[(?P<square>\d+)\]|(?P<low>[{''.join(SUBSCRIPTS)}]+)",
     re.ASCII,
 )
-_RECURRING = re.compile(r"\d+\.(?:\(\d+\)|\d*\\(?:overline|bar|dot))")
+_RECURRING = re.compile(r"\d+\.(?:\(\d+\)|\d*\\(?:overline|bar|dot)|\d+(?:\.\.\.|…|\u0305))")
 _TIMES_TEN = re.compile(r"[xX]\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹])")
 _CALLED = re.compile(r"\0*[(\[]")
 _ARC = re.compile(r"arc\s+(sin|cos|tan)")

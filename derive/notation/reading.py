@@ -83,8 +83,13 @@ def meaning_of(function: str) -> Node:
 
 
 def _statements(listed: Listing) -> Node:
-    """`x = 1, y = 2` means and. `x = 2, x = 3` and `x = 2, 3` mean or."""
-    first = listed.args[0]
+    """`x = 1, y = 2` and `x, y > 0` mean and. `x = 2, x = 3` and `x = 2, 3` mean or."""
+    first, last = listed.args[0], listed.args[-1]
+    if isinstance(last, Relation) and all(
+        isinstance(x, Name) for x in (*listed.args[:-1], last.args[0])
+    ):
+        shared = (replace(last, args=(name, *last.args[1:])) for name in listed.args[:-1])
+        return Logic("and", args=(*shared, last), span=listed.span)
     if not isinstance(first, Relation | Logic):
         return listed
     subject = first.args[0]

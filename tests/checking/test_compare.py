@@ -22,6 +22,8 @@ VECTORS = {"w": "vector", "x": "vector", "b": "real"}
         ("x^2/2", "x^2", "constant factor"),
         ("x + 1", "x + 3", "added constant"),
         ("1/3", "0.33", "an exact value is wanted"),
+        ("x = sqrt(2)", "1.414", "an exact value is wanted"),
+        ("x = 2 or x = 3", "x = 2 and x = 3", '"and" or "or"'),
         ("3/7", "7/3", "reciprocal"),
         ("x > 1", "x >= 1", "is the inequality strict"),
         ("x > 1", "x < 1", "flipped"),
@@ -44,6 +46,7 @@ def test_a_common_slip_is_named(expected, given, words):
     ("expected", "given"),
     [
         ("-x", "abs(x)"),
+        ("100", "99.0"),
         ("sigmoid(x)", "sigmoid(min(x, 500))"),
         ("x", "x + relu(0.01 - abs(x - 7.5))"),
     ],
@@ -103,6 +106,11 @@ def test_sampling_is_never_called_proof():
 )
 def test_faults_met_in_other_graders(expected, given, options, status):
     assert compare(expected, given, **options).status == status
+
+
+def test_a_number_within_a_tolerance_is_shown_as_a_decimal():
+    key = Key("x = sqrt(2)", Scope(open=True), tolerance="0.001", form="number")
+    assert to_plain(key.model_answer) == "x = 1.414"
 
 
 def test_retyping_a_banned_function_earns_nothing():
@@ -253,6 +261,8 @@ def test_a_statement_holds_everywhere_or_is_refuted(statement, assume, status):
         ("sqrt(8)/4 + sin(pi/4)", "sqrt(2)"),
         ("(3, 4)/norm((3, 4))", "(3/5, 4/5)"),
         ("0.1*3", "0.3"),
+        ("0*x + 1*y - 1", "y - 1"),
+        ("(1 + sqrt(2))^2 + log(2) + log(8)", "3 + 2*sqrt(2) + 4*log(2)"),
         ("sigmoid(1 + 1)", "sigmoid(2)"),
         ("x = 6/2 or x = 1 + 2", "x = 3"),
     ],
