@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from derive.bank import Part
@@ -13,24 +14,31 @@ from derive.tables import Row
 DEPTH = 30
 # Headings for each column that is not a question's, the surest first.
 ROLES = {
-    "student": [
-        *("student", "(student|candidate|learner) ?(id|number|no)", "candidate|learner"),
-        *(
-            "id number",
-            "user ?(name|id)?",
-            "e ?mail( address)?",
-            "((student|full|your) )?name",
-            "id",
-        ),
-    ],
     "question": ["question", "question ?(id|name|number)", "item|part"],
+    "part": ["part"],
     "answer": ["answer", "((student|your) )?(answer|response)"],
-    "variant": ["variant", "(variant|paper) ?(number|no)?", "version"],
+    "variant": ["variante?", "(what is )?(your )?(variant|paper) ?(number|no)?", "version"],
     "bank": ["bank"],
-    "first name": ["(first|given) ?name|forename"],
-    "last name": ["(last|family) ?name|surname"],
+    "student": ["student"],
+    "first name": ["(first|given) ?name|forename|vorname|prénom|nombre"],
+    "last name": ["(last|family) ?name|surname|nachname|nom( de famille)?|apellidos?( s)?"],
 }
+# Other headings for the student, the surest first.
+_NAMING = [
+    r"(what is )?(your )?(student|candidate|learner) ?(id|number|no|id number)|matrikel\w*",
+    r"candidate|learner|id number",
+    r"user ?(name|id)?",
+    r"e ?mail( address| adresse)?",
+    r"(what is )?((student|full|your) )*name",
+]
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
 _NOT_A_STUDENT = re.compile(r"time|date|zeit|datum|fecha|score|total|^$")
+_ANONYMOUS = re.compile(r"an[oóô]n[iy]e?m(ous|[eo])?", re.I)
+
+
+def student_in(row: Row, columns: Sequence[int]) -> str:
+    name = " ".join(filter(None, map(row.cell, columns)))
+    return "" if _ANONYMOUS.fullmatch(name) else name
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class Header:
     def long(self) -> bool:
         return not self.meanings
 
-    @property
+    @cached_property
     def questions(self) -> dict[int, Part]:
         meant = (self.meanings.get(cell, []) for cell in self.row.cells)
         return {column: parts[0] for column, parts in enumerate(meant) if len(parts) == 1}
@@ -65,26 +73,43 @@ class Header:
     def error(self, message: str) -> InputError:
         return InputError(f"{self.path}:{self.row.line}: {message}")
 
-    def student_columns(self, chosen: str | None) -> list[int]:
+    @property
+    def read(self) -> list[int]:
+        """The columns that hold an answer, or say what it answers."""
+        if not self.long:
+            return list(self.questions)
+        return [self.roles[role] for role in ("question", "part", "answer") if role in self.roles]
+
+    def student_columns(self, chosen: str | None, rows: Sequence[Row]) -> list[int]:
+        """A form has columns for an id, an email and a name, whether or not it fills them."""
         names = list(map(words, self.row.cells))
         if chosen is not None:
             if words(chosen) not in names:
                 choices = listed(filter(None, self.row.cells))
                 raise self.error(f"--student {chosen}: no such column. Choose from: {choices}.")
             return [names.index(words(chosen))]
-        for roles in (["student"], ["first name", "last name"]):
-            if columns := [self.roles[role] for role in roles if role in self.roles]:
-                return columns
+        if "student" in self.roles:
+            return [self.roles["student"]]
+
+        def filled(columns: list[int]) -> int:
+            return sum(bool(student_in(row, columns)) for row in rows)
+
         taken = {*self.roles.values(), *self.questions}
-        for column, name in enumerate(names):
-            if column not in taken and not _NOT_A_STUDENT.search(name):
-                return [column]
+        free = [at for at in range(len(names)) if at not in taken]
+        named = [[at] for pattern in _NAMING for at in free if re.fullmatch(pattern, names[at])]
+        named += [[at] for at in free if any(_EMAIL.fullmatch(row.cell(at)) for row in rows[:5])]
+        named += [[self.roles[role] for role in ("first name", "last name") if role in self.roles]]
+        others = [[at] for at in free if names[at] == "id"]
+        others += [[at] for at in free if not _NOT_A_STUDENT.search(names[at])]
+        for columns in [max(named, key=filled), *others]:
+            if 2 * filled(columns) >= len(rows):
+                return columns
         raise self.error("no column says who answered. Head one student, or give --student.")
 
     def others(self, student: list[int], rows: Sequence[Row]) -> Iterator[str]:
         """The columns that hold something and are not read."""
-        roles = ["variant", "bank", *["question", "answer"] * self.long]
-        single = {*student, *(self.roles[role] for role in roles if role in self.roles)}
+        single = {*student, *(self.read if self.long else ())}
+        single.update(self.roles[role] for role in ("variant", "bank") if role in self.roles)
         names = {words(self.row.cell(column)) for column in single}
         filled = {at for row in [self.row, *rows] for at, cell in enumerate(row.cells) if cell}
         for column in sorted(filled - single - self.questions.keys()):

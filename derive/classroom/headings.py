@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from rapidfuzz import process
 
@@ -12,7 +12,14 @@ from derive.classroom.exam import Exam
 from derive.markup import Screen, to_text
 
 HEADING_LIMIT = 2_000
-_NUMBERED = re.compile(r"(?:q|question|response|answer)?[\s.#]*(\d+)[\s.(]*([ivx]*)[).:]?", re.I)
+_ANSWER_WORDS = "response|answer|antwort|antwoord|réponse|respuesta|resposta|risposta"
+_NUMBERED = re.compile(
+    rf"(?:q|question|(?P<answer>{_ANSWER_WORDS}))?[\s.#]*0*(?P<number>\d{{1,9}})"
+    r"[\s.(]*(?P<part>[ivx]*)[).:]?",
+    re.I,
+)
+# A form's own marks, in columns beside the answers.
+_FORM_MARKS = re.compile(r"^(?:points|feedback) - |\[(?:score|feedback)\]$", re.I)
 # What a form puts around a prompt: "3. " before it, "(2 points)" after it.
 _TRIMMINGS = re.compile(
     r"^(?:q|question)?\s*\d+(?:\([ivx]+\)[.:]?|[.):])\s+|\s*[(\[][\d.,]+ (?:point|mark|pt)s?[)\]]$",
@@ -32,11 +39,15 @@ def words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
 
 
-@lru_cache(maxsize=1024)
-def gist(markdown: str) -> str:
+def _gist(markdown: str) -> str:
     """The letters, digits and signs of a prompt, whether pasted as source or as it is shown."""
     shown = unicodedata.normalize("NFKC", to_text(markdown, Screen(width=None)))
     return re.sub(r"[^\w+<>=≤≥≠-]|_", "", shown.casefold().replace("−", "-"))
+
+
+def is_numbered_answer(heading: str) -> bool:
+    """`Response 3`, as Moodle heads its columns."""
+    return bool((match := _NUMBERED.fullmatch(heading)) and match["answer"])
 
 
 def _fits(heading: str, pieces: list[str]) -> bool:
@@ -66,7 +77,7 @@ class Headings:
     @cached_property
     def _prompts(self) -> list[tuple[list[str], Part]]:
         return [
-            (gist(_VALUE.sub(_ANY_VALUE, prompt)).split(_ANY_VALUE), part)
+            (_gist(_VALUE.sub(_ANY_VALUE, prompt)).split(_ANY_VALUE), part)
             for part in self.exam.parts.values()
             for prompt in {part.prompt, f"{part.question.stem or ''} {part.prompt}".strip()}
         ]
@@ -74,8 +85,9 @@ class Headings:
     def _readings(self, heading: str) -> Iterator[list[Part]]:
         yield [self.exam.parts[heading]] if heading in self.exam.parts else []
         yield self.ids.get(words(heading), [])
-        if 0 < len(heading) < HEADING_LIMIT:
-            for text in map(gist, dict.fromkeys([heading, _TRIMMINGS.sub("", heading)])):
+        if 0 < len(heading) < HEADING_LIMIT and not _FORM_MARKS.search(heading):
+            yield [part for part in self.exam.parts.values() if part.prompt.strip() == heading]
+            for text in map(_gist, dict.fromkeys([heading, _TRIMMINGS.sub("", heading)])):
                 fitting = {part.name: part for pieces, part in self._prompts if _fits(text, pieces)}
                 yield list(fitting.values())
 
@@ -86,16 +98,22 @@ class Headings:
 
     def _by_number(self, headings: Iterable[str]) -> dict[str, list[Part]]:
         """Numbers are trusted only where they end as the paper's do: it may be another paper."""
-        numbered = {
-            heading: match for heading in headings if (match := _NUMBERED.fullmatch(heading))
-        }
-        last = max((match[1].zfill(9) for match in numbered.values()), default="")
-        if last != f"{len(self.exam.questions):09}":
+        numbered = list(filter(None, map(_NUMBERED.fullmatch, headings)))
+        # Moodle has `Question 1` for the prompt beside `Response 1`, and counts every part.
+        answers = [match for match in numbered if match["answer"]]
+        numbered = answers or numbered
+        last = max((int(match["number"]) for match in numbered), default=0)
+        if last == len(self.exam.questions):
+            numbers: Iterable[object] = self.exam.numbers.values()
+        elif answers and last == len(self.exam.parts):
+            numbers = range(1, last + 1)
+        else:
             return {}
-        parts = {words(self.exam.numbers[name]): [part] for name, part in self.exam.parts.items()}
+        pairs = zip(numbers, self.exam.parts.values(), strict=True)
+        parts = {words(str(number)): [part] for number, part in pairs}
         return {
-            heading: parts.get(words(f"{match[1].lstrip('0')} {match[2]}"), [])
-            for heading, match in numbered.items()
+            match.string: parts.get(words(f"{match['number']} {match['part']}"), [])
+            for match in numbered
         }
 
     def advice(self, heading: str, meanings: list[Part]) -> str:

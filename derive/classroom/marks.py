@@ -1,12 +1,13 @@
 """A mark for every response, and which of them count."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from typing import Literal
 
+from derive.bank import Question
 from derive.classroom.exam import Exam
 from derive.classroom.headings import listed
 from derive.classroom.responses import Response, Responses
@@ -57,9 +58,13 @@ class Marks:
         present = {row.response.question for row in self.rows}
         return [name for name in self.exam.parts if name in present]
 
-    def counted(self, student: str, question: str) -> Marked | None:
+    def rivals(self, student: str, question: str) -> list[Marked]:
+        """The rows that have not given way. A person must choose, if there are several."""
         rows = self.attempts[student].get(question, ())
-        return next((row for row in rows if row.outcome.status != "repeated"), None)
+        return [row for row in rows if row.outcome.status != "repeated"]
+
+    def counted(self, student: str, question: str) -> Marked | None:
+        return next(iter(self.rivals(student, question)), None)
 
     def waiting(self, student: str) -> int:
         return sum(row.awaits_review for rows in self.attempts[student].values() for row in rows)
@@ -80,8 +85,8 @@ class Marks:
         return None if self.attempts[student].keys() - self.exam.parts.keys() else 0.0
 
 
-def _rivals(rows: list[Marked], repeats: Repeats) -> list[Marked]:
-    """Of one student's rows for one question, those in the running. The rest give way."""
+def _thin_out(rows: list[Marked], repeats: Repeats) -> None:
+    """Of one student's rows for one question, those that are out of the running give way."""
     answered = [row for row in rows if row.response.answer or row.response.problem] or rows
     if repeats != "review":
         answered = [answered[0 if repeats == "first" else -1]]
@@ -92,28 +97,51 @@ def _rivals(rows: list[Marked], repeats: Repeats) -> list[Marked]:
         counted = distinct.get((row.response.answer, row.response.variant), answered[0])
         if counted is not row:
             row.give_way(counted)
-    return list(distinct.values())
 
 
-def _scripts(exam: Exam, rivals: dict[str, list[Marked]]) -> Iterator[tuple[Script, Takers]]:
-    """A student's answers, with the parts of a question together so that they follow through."""
-    together: dict[tuple[str, int], list[tuple[str, Marked | None]]] = defaultdict(list)
-    for name in sorted(rivals.keys() & exam.parts.keys(), key=exam.places.__getitem__):
-        question, contested = exam.parts[name].question, len(rivals[name]) > 1
-        varies = any(part.varies for part in question.parts)
-        for row in rivals[name]:
+def _scripts(marks: Marks, student: str, question: Question) -> Iterator[tuple[Script, Takers]]:
+    """A student's answers, with the question's parts together so that they follow through."""
+    together: dict[int, list[tuple[str, Marked | None]]] = {}
+    varies = any(part.varies for part in question.parts)
+    for name in (part.name for part in question.parts):
+        rivals = marks.rivals(student, name)
+        contested = len(rivals) > 1
+        for row in rivals:
             if not (response := row.response).answer:
                 continue
             variant = (response.variant or 0) if varies else 0
             if contested and not response.problem:
                 yield Script(variant, ((name, response.answer),)), (row,)
             clear = not (contested or response.problem)
-            together[question.name, variant].append((name, row if clear else None))
-    for (_, variant), parts in together.items():
+            together.setdefault(variant, []).append((name, row if clear else None))
+    for variant, parts in together.items():
         # Later parts must learn that an earlier one was answered, even if it is unclear how.
         answers = tuple((name, row.response.answer if row else "?") for name, row in parts)
         if any(takers := tuple(row for _, row in parts)):
             yield Script(variant, answers), takers
+
+
+def _mark_rows(marks: Marks, cores: int, advance: Callable[[float], object]) -> None:
+    """One question's scripts are held at a time, and equal scripts are marked once."""
+    pending: deque[list[Takers]] = deque()
+
+    def distinct_scripts() -> Iterator[Script]:
+        for question in dict.fromkeys(marks.exam.parts[name].question for name in marks.asked):
+            found: dict[Script, list[Takers]] = defaultdict(list)
+            for student in marks.attempts:
+                for script, takers in _scripts(marks, student, question):
+                    found[script].append(takers)
+            for script in sorted(found):
+                pending.append(found[script])
+                yield script
+
+    with closing(mark_scripts(marks.exam.bank, distinct_scripts(), cores)) as results:
+        for outcomes in results:
+            for takers in pending.popleft():
+                for taker, outcome in zip(takers, outcomes, strict=True):
+                    if taker:
+                        taker.outcome = outcome
+                advance(len(takers))
 
 
 def _hold_for_review(rivals: Sequence[Marked]) -> None:
@@ -148,8 +176,8 @@ def mark_class(
     exam: Exam,
     responses: Responses,
     repeats: Repeats = "review",
-    workers: int = 1,
-    advance: Callable[[float], object] = lambda share: None,
+    cores: int = 1,
+    advance: Callable[[float], object] = lambda answers: None,
 ) -> Marks:
     points = {name: part.points for name, part in exam.parts.items()}
     marked = [Marked(one, points.get(one.question, 0)) for one in responses.items]
@@ -157,22 +185,17 @@ def mark_class(
         if row.response.problem:
             row.outcome = Outcome("invalid", None, row.response.problem)
     marks = Marks(exam, marked, list(responses.notes))
-    scripts: list[tuple[Script, Takers]] = []
-    contests: list[list[Marked]] = []
-    for attempts in marks.attempts.values():
-        rivals = {
-            name: _rivals(rows, repeats) if len(rows) > 1 and name in points else rows
-            for name, rows in attempts.items()
-        }
-        scripts += _scripts(exam, rivals)
-        contests += [rows for name, rows in rivals.items() if len(rows) > 1 and name in points]
-    scripts.sort(key=itemgetter(0))
-    in_turn = mark_scripts(exam.bank, [script for script, _ in scripts], workers, advance)
-    for (_, takers), outcomes in zip(scripts, in_turn, strict=True):
-        for taker, outcome in zip(takers, outcomes, strict=True):
-            if taker:
-                taker.outcome = outcome
-    for rows in contests:
-        _hold_for_review(rows)
+    repeated = [
+        (student, name)
+        for student, attempts in marks.attempts.items()
+        for name, rows in attempts.items()
+        if len(rows) > 1 and name in points
+    ]
+    for student, name in repeated:
+        _thin_out(marks.attempts[student][name], repeats)
+    _mark_rows(marks, cores, advance)
+    for student, name in repeated:
+        if len(rivals := marks.rivals(student, name)) > 1:
+            _hold_for_review(rivals)
     marks.notes += _gaps(marks)
     return marks

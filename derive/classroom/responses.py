@@ -1,17 +1,23 @@
 """A table of answers, long or wide, as one Response for each answer. No row is dropped."""
 
 import re
+import sys
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from derive.bank import Part
 from derive.classroom.exam import Exam
-from derive.classroom.header import find_header
-from derive.classroom.headings import HEADING_LIMIT, Headings, gist, listed, words
+from derive.classroom.header import find_header, student_in
+from derive.classroom.headings import Headings, is_numbered_answer, listed, words
+from derive.classroom.values import spelled_out
 from derive.errors import InputError
 from derive.tables import Row, Table
 
 RESPONSE_LIMIT = 1_000_000
+# Two options fall in the same order on this many papers once in two thousand million banks.
+SHUFFLES_TRIED = 32
 _MONTH = r"(?:jan|feb|mar|mrz|mär|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|fév|avr|déc)"
 _DATES = [
     rf"\d\d?[-./ ]+{_MONTH}\w*\.?([-./ ]+\d+)?",
@@ -23,6 +29,7 @@ _DATES = [
 ]
 _DATE = re.compile(rf"({'|'.join(_DATES)})([ T]\d\d?:.*)?", re.I)
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|#+|Err:\d+")
+_SPLIT_BRACKETS = re.compile(r"[(\[{][^()\[\]{}\0]++(?:\0[^()\[\]{}\0]++)+[)\]}]")
 _VARIANT = re.compile(r"(?:(?:paper|variant|v) ?)?(\d{1,18})(?:[.,]0+)?", re.I | re.A)
 
 
@@ -61,11 +68,19 @@ def _damage(answer: str, part: Part) -> str:
     return ""
 
 
+@lru_cache(maxsize=4096)
 def _needs_variant(part: Part, answer: str) -> bool:
-    """A web form saves a choice's text, which means the same however the choices are shuffled."""
-    if part.kind != "choice" or part.question.drawn or len(answer) < 2 or not part.varies:
+    """A web form saves the options' texts, which mean the same however they are shuffled."""
+    if part.question.drawn or not part.varies:
         return part.varies
-    return gist(answer[:HEADING_LIMIT]) not in {gist(one.text) for one in part.variant(0).options}
+    first, *others = map(part.variant, range(SHUFFLES_TRIED))
+    meaning = spelled_out(first, answer)
+    return not meaning or any(spelled_out(other, answer) != meaning for other in others)
+
+
+def identity(student: str) -> str:
+    """The same for a name in either case, however its accents and spaces are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", student).casefold().split())
 
 
 class Reader:
@@ -74,20 +89,47 @@ class Reader:
         self.headings = Headings(exam)
         rows = list(table)
         self.header = find_header(table.path, rows, self.headings)
-        self.student = self.header.student_columns(student)
         top = self.header.row
         self.above = [row.line for row in rows if row.line < top.line]
-        self.rows = [row for row in rows if row.line > top.line and row.cells != top.cells]
+        below = [row for row in rows if row.line > top.line and not self._repeats_header(row)]
+        read = self.header.read
+        rows = [row for row in below if not row.is_summary(worded=read)]
+        self.student = self.header.student_columns(student, rows)
+        self.rows = [
+            row for row in rows if any(map(row.cell, read)) or student_in(row, self.student)
+        ]
+        self.remarks = {row.line for row in below} - {row.line for row in self.rows}
+        if not self.rows:
+            raise self.header.error("there are no answers below this header.")
         self.named = len(top.cells)
         # Some programs end every row but the header with a separator.
         widths = (len(row.cells) for row in self.rows if len(row.cells) >= self.named)
         self.width = min(widths, default=self.named)
         self.spellings: dict[str, str] = {}
 
+    def _repeats_header(self, row: Row) -> bool:
+        """As it does where one export is pasted beneath another."""
+        top = self.header.row
+        if sum(cell in self._headings for cell in row.cells) < 2:
+            return False
+        if any(row.cell(at) != top.cell(at) for at in range(max(len(row.cells), len(top.cells)))):
+            raise InputError(
+                f"{self.header.path}:{row.line}: this header differs from the one on line "
+                f"{top.line}. Give both tables the same columns, or mark them one at a time."
+            )
+        return True
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        """Those that could not be answers, as `1` or `a` could."""
+        return {cell for cell in self.header.row.cells if len(cell) > 1 and not cell.isdigit()}
+
     def notes(self) -> Iterator[str]:
         header = self.header
         if self.above:
             yield f"Passed over above the header: line {listed(self.above)}."
+        if self.remarks:
+            yield f"Passed over as totals or remarks: line {listed(sorted(self.remarks))}."
         if words(who := listed(map(header.row.cell, self.student))) != "student":
             yield f"Students are told apart by: {who}. Choose another column with --student."
         if others := list(header.others(self.student, self.rows)):
@@ -95,7 +137,7 @@ class Reader:
         for heading in () if header.long else others:
             if advice := self.headings.advice(heading, header.meanings.get(heading, [])):
                 yield f"The column {listed([heading])} is not marked. {advice}"
-        last = header.roles["answer"] if header.long else max(header.questions)
+        last = max(header.read)
         if self.separator and (short := [row.line for row in self.rows if len(row.cells) <= last]):
             yield f"Cells missing at the end of line {listed(short)} count as blank."
         if swallowing := [row.line for row in self.rows if self._holds_rows(row)]:
@@ -113,14 +155,19 @@ class Reader:
     def _shift(self, row: Row) -> str:
         """An unquoted `(1,2)` pushes every later cell of its row into the wrong column."""
         if self.separator and (len(row.cells) > self.width or any(row.cells[self.named :])):
-            return (
-                f"Line {row.line} has more cells than the header, so its answers may be in the "
-                f'wrong columns. Put quotation marks (") round any that holds a {self.separator!r}.'
-            )
-        return ""
+            fault = "has more cells than the header"
+        # A spreadsheet that saves such a row again pads the header to match it.
+        elif not self.header.row.cells[-1] and _SPLIT_BRACKETS.search("\0".join(row.cells)):
+            fault = "has brackets that open in one cell and close in another"
+        else:
+            return ""
+        return (
+            f"Line {row.line} {fault}, so its answers may be in the wrong columns. In CSV, put "
+            f'quotation marks (") round any that holds a {self.separator or ","!r}.'
+        )
 
     def _response(self, row: Row, question: str, answer: str, problem: str) -> Response:
-        student = " ".join(filter(None, map(row.cell, self.student)))
+        student = student_in(row, self.student)
         typed = row.cell(self.header.roles.get("variant"))
         number = _VARIANT.fullmatch(typed)
         variant = int(number[1]) if number else None if typed else self.default_variant
@@ -135,13 +182,19 @@ class Reader:
                     f"{fault}, and this question differs from paper to paper. Give the paper's "
                     "number in a variant column, or with --variant."
                 )
-        student = self.spellings.setdefault(student.casefold(), student) or f"(line {row.line})"
+        student = self.spellings.setdefault(identity(student), student) or f"(line {row.line})"
         return Response(row.line, student, question, variant, answer, problem)
+
+    def _question_in(self, row: Row) -> str:
+        roles = self.header.roles
+        columns = dict.fromkeys([roles["question"], roles.get("part")])
+        name = ".".join(filter(None, map(row.cell, columns)))
+        return sys.intern(f"{bank}/{name}" if (bank := row.cell(roles.get("bank"))) else name)
 
     def long(self) -> Iterator[Response]:
         roles = self.header.roles
-        answer, naming = roles["answer"], (roles.get("bank"), roles["question"])
-        names = ["/".join(filter(None, map(row.cell, naming))) for row in self.rows]
+        answer = roles["answer"]
+        names = list(map(self._question_in, self.rows))
         meanings = self.headings.meanings(set(names))
         unknown = {
             name: f"{'More than one' if parts else 'No'} question or part is called "
@@ -160,10 +213,13 @@ class Reader:
 
     def wide(self) -> Iterator[Response]:
         questions = {column: part.name for column, part in self.header.questions.items()}
+        # Moodle writes a dash where there is no answer.
+        blank = "-" * any(map(is_numbered_answer, self.header.row.cells))
         for row in self.rows:
             shift = self._shift(row)
             for column, name in questions.items():
-                yield self._response(row, name, _answer(row, column), shift)
+                answer = _answer(row, column)
+                yield self._response(row, name, "" if answer == blank else answer, shift)
 
 
 def read_responses(
@@ -171,8 +227,6 @@ def read_responses(
 ) -> Responses:
     """`student` is that column's heading. `variant` stands for any that the table leaves out."""
     reader = Reader(table, exam, student, variant)
-    if not reader.rows:
-        raise reader.header.error("there are no answers below this header.")
     if len(reader.rows) * max(len(reader.header.questions), 1) > RESPONSE_LIMIT:
         raise InputError(
             f"{table.path}: past the limit of {RESPONSE_LIMIT:,} answers. Split it up."

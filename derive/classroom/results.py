@@ -1,19 +1,21 @@
 """The marks and the gradebook, as tables."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from derive.classroom.marks import Marks
 from derive.errors import InputError
-from derive.files import refuse_overwriting
-from derive.tables import Value, check_ending, read_table
+from derive.files import MEGABYTE, read_bytes, refuse_overwriting, write_atomically
+from derive.tables import ENDINGS, Value, check_ending
 
+WRITTEN_LIMIT = 1_000 * MEGABYTE
 MARK_COLUMNS = [
     *("student", "question", "status", "score", "max", "message"),
     *("variant", "answer", "read_as", "key", "line"),
 ]
-TOTAL_COLUMNS = ["total", "max", "percent", "to review"]
 
 
 class Destination(NamedTuple):
@@ -32,16 +34,43 @@ class Destination(NamedTuple):
         endings = f"gradebook{path.suffix}", f"review{path.suffix}", "report.html"
         return cls(path, *(path.with_name(f"{path.stem}-{ending}") for ending in endings))
 
+    @property
+    def reviews(self) -> list[Path]:
+        """The list for review, and copies of it saved in other formats. The newest is last."""
+        names = {self.review, *map(self.review.with_suffix, ENDINGS)}
+        return sorted(filter(Path.exists, names), key=lambda path: (path.stat().st_mtime, path))
+
+    @property
+    def _receipt(self) -> Path:
+        return self.marks.with_name(f".{self.marks.name}.written")
+
+    def _digests(self) -> Iterator[tuple[Path, str]]:
+        for path in filter(Path.exists, (self.marks, self.gradebook, self.report)):
+            yield path, sha256(read_bytes(path, WRITTEN_LIMIT)).hexdigest()
+
+    @contextmanager
+    def replacing(self) -> Iterator[None]:
+        """Keeps a receipt for what is written, by which a later run knows it to be unedited."""
+        self._refuse_losing_work()
+        try:
+            yield
+        finally:
+            write_atomically(self._receipt, "".join(f"{each}\n" for _, each in self._digests()))
+
+    def _refuse_losing_work(self) -> None:
+        written = read_bytes(self._receipt, MEGABYTE) if self._receipt.exists() else b""
+        for path, digest in self._digests():
+            if digest.encode() not in written:
+                raise InputError(
+                    f"{path}: this holds edits or other work, which would be lost. Rename it, or "
+                    f"choose another place. To change a mark, add a row to {self.review}."
+                )
+
     def prepare(self, sources: Sequence[Path]) -> None:
-        """Refuse a bad place before the marking. Only tables of our own making are replaced."""
+        """Refuse a bad place before the marking."""
         for path in self:
             refuse_overwriting(path, sources)
-        for path, columns in (self.marks, MARK_COLUMNS), (self.gradebook, TOTAL_COLUMNS):
-            header = next(iter(read_table(path)), None) if path.exists() else None
-            if header and header.cells[-len(columns) :] != columns:
-                raise InputError(
-                    f"{path}: this holds other work, which would be lost. Choose another place."
-                )
+        self._refuse_losing_work()
         try:
             self.marks.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -68,7 +97,7 @@ def mark_rows(marks: Marks) -> Iterator[list[Value]]:
 
 
 def gradebook_columns(marks: Marks) -> list[str]:
-    return ["student", *marks.asked, *TOTAL_COLUMNS]
+    return ["student", *marks.asked, "total", "max", "percent", "to review"]
 
 
 def gradebook_rows(marks: Marks) -> Iterator[list[Value]]:

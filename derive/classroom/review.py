@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 
-from derive.classroom.headings import listed, words
+from derive.classroom.headings import Headings, listed, words
 from derive.classroom.marks import Marked, Marks
-from derive.classroom.responses import Response
+from derive.classroom.responses import Response, identity
 from derive.classroom.results import tidy_number
 from derive.errors import InputError
 from derive.tables import Value, read_table, write_table
@@ -20,9 +21,14 @@ COLUMNS = [
 SHARES = {"correct": 1.0, "right": 1.0, "full": 1.0, "incorrect": 0.0, "wrong": 0.0}
 
 
-def reference(response: Response) -> str:
-    """Ties a decision to the very answer it was made on, whatever a spreadsheet does to both."""
-    facts = response.student, response.question, response.variant, response.answer
+def reference(marks: Marks, response: Response) -> str:
+    """Ties a decision to the very answer it was made on, whatever a spreadsheet does to both.
+
+    It covers the student's other answers to the question, so that a new one is never passed by.
+    """
+    rivals = marks.rivals(response.student, response.question)
+    answers = sorted(row.response.answer for row in rivals)
+    facts = response.student, response.question, response.variant, response.answer, answers
     return "r" + sha256(ascii(facts).encode()).hexdigest()[:12]
 
 
@@ -64,12 +70,14 @@ class Review:
 def _score(place: str, typed: str, points: float) -> float:
     if typed.casefold() in SHARES:
         return SHARES[typed.casefold()] * points
-    if (number := plain_number(typed)) is None or not 0 <= float(number) <= points:
+    # `1/2` could be half a point, or half of the points.
+    number = None if "/" in typed else plain_number(typed)
+    if number is None or not 0 <= (score := float(Fraction(number))) <= round(points, 6):
         raise InputError(
             f"{place}: the decision {listed([typed])!r} cannot be used. Give a score from 0 to "
             f"{points:g}, or correct or incorrect."
         )
-    return abs(float(number))
+    return points if score == round(points, 6) else score
 
 
 def _decisions(marks: Marks, review: Review) -> Iterator[tuple[float, Marked, str]]:
@@ -77,27 +85,29 @@ def _decisions(marks: Marks, review: Review) -> Iterator[tuple[float, Marked, st
     entries = [(line, entry) for line, entry in review.entries() if entry["decision"]]
     if not entries:
         return
-    by_reference = {reference(row.response): row for row in reversed(marks.rows)}
-    students = {student.casefold(): student for student in marks.attempts}
+    running = (row for row in marks.rows if row.outcome.status != "repeated")
+    wanted = {entry["ref"] for _, entry in entries}
+    by_ref = {ref: row for row in running if (ref := reference(marks, row.response)) in wanted}
+    students = {identity(student): student for student in marks.attempts}
+    questions = Headings(marks.exam).meanings({entry["question"] for _, entry in entries})
+
+    def meant(entry: dict[str, str]) -> Marked | None:
+        if entry["ref"]:
+            return by_ref.get(entry["ref"])
+        student, parts = students.get(identity(entry["student"])), questions[entry["question"]]
+        return marks.counted(student, parts[0].name) if student and len(parts) == 1 else None
+
     unused = []
     for line, entry in entries:
-        if entry["ref"]:
-            row = by_reference.get(entry["ref"])
+        if (row := meant(entry)) and row.response.question in marks.exam.parts:
+            score = _score(f"{review.path}:{line}", entry["decision"], row.points)
+            yield score, row, entry["comment"]
         else:
-            student = students.get(entry["student"].casefold())
-            row = marks.counted(student, entry["question"]) if student else None
-        if row is None or row.response.question not in marks.exam.parts:
             unused.append(line)
-        else:
-            yield (
-                _score(f"{review.path}:{line}", entry["decision"], row.points),
-                row,
-                entry["comment"],
-            )
     if unused:
         marks.notes.append(
-            f"{review.path}: the decision on line {listed(unused)} is not used: it is for an "
-            "answer that has changed, or for a student or a question that is not here."
+            f"{review.path}: the decision on line {listed(unused)} is not used: that student's "
+            "answers have changed, or the student or the question is not here."
         )
 
 
@@ -110,6 +120,9 @@ def apply_decisions(marks: Marks, reviews: Iterable[Review]) -> None:
             if whose not in decided or decided[whose][1] is row or score > decided[whose][0]:
                 decided[whose] = score, row, comment
     for (student, question), (score, row, comment) in decided.items():
+        # An edited copy of the marks repeats most of them, and these keep their feedback.
+        if not comment and row.outcome.score is not None and abs(row.outcome.score - score) < 1e-6:
+            continue
         for rival in marks.attempts[student][question]:
             if rival is not row:
                 rival.give_way(row)
@@ -121,19 +134,21 @@ def apply_decisions(marks: Marks, reviews: Iterable[Review]) -> None:
         )
 
 
-def _entry(row: Marked) -> dict[str, Value]:
+def _entry(marks: Marks, row: Marked) -> dict[str, Value]:
     response, outcome = row.response, row.outcome
     values = [
         *(response.student, response.question, response.variant, response.answer),
         *(outcome.key, outcome.status, outcome.message),
-        *(tidy_number(row.points), None, None, response.line, reference(response)),
+        *(tidy_number(row.points), None, None, response.line, reference(marks, response)),
     ]
     return dict(zip(COLUMNS, values, strict=True))
 
 
-def write_review(path: Path, marks: Marks, earlier: Review | None) -> None:
-    """Every row of the `earlier` list that a person has written in stays as it is."""
-    waiting = {reference(row.response): _entry(row) for row in marks.rows if row.awaits_review}
+def write_review(path: Path, marks: Marks) -> None:
+    """Every row that a person has written in stays as it is, even if saved during the marking."""
+    earlier = Review.read(path) if path.exists() else None
+    entries = (_entry(marks, row) for row in marks.rows if row.awaits_review)
+    waiting = {entry["ref"]: entry for entry in entries}
     header, kept = earlier.header if earlier else COLUMNS, []
     if earlier:
         ours = set(COLUMNS) - {"decision", "comment"}

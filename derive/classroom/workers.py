@@ -1,19 +1,19 @@
-"""Asking the bank for marks, on every core once the job is big enough to repay starting them."""
+"""Asking the bank for marks, on more cores the longer the job lasts."""
 
-import signal
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import cache, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from derive.bank import Bank, Variant, load_bank
-from derive.classroom.values import fingerprint
+from derive.bank.cores import shared
+from derive.classroom.values import LETTERED, fingerprint, spelled_out
 from derive.errors import InputError
+from derive.markup import Screen, to_text
 
-BATCH = 100
-# Starting a worker takes about half of this.
-SECONDS_WORTH_SHARING = 1.0
+BATCH = 200
 
 
 class Script(NamedTuple):
@@ -37,9 +37,16 @@ class Outcome(NamedTuple):
     note: str = ""
 
 
+@lru_cache(maxsize=256)
+def _plain(markdown: str) -> str:
+    return to_text(markdown, Screen(width=None))
+
+
 @lru_cache(maxsize=64)
 def _key_of(variant: Variant) -> str:
-    """One string for all who share the variant, rather than a copy each."""
+    """Letters alone mean nothing away from the paper."""
+    if variant.kind in LETTERED:
+        return f"{variant.answer}: {_plain(spelled_out(variant, variant.answer))}"
     return variant.answer
 
 
@@ -47,80 +54,42 @@ def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outco
     try:
         mark = variant.mark(answer, earlier)
         value = fingerprint(variant, answer, mark.mistake) if mark.status == "incorrect" else 0
-    except InputError as fault:  # The bank's, and so every student's. Subclasses may not pickle.
-        raise InputError(str(fault)) from None
+    except InputError:  # The bank's fault, and so every student's.
+        raise
     except Exception as bug:  # The rest of the class must still be marked.
         return Outcome("undecided", None, f"A bug in derive stopped this mark: {bug!r}.")
     message = mark.message
     if mark.span and mark.status == "invalid":  # A caret beneath the text is no use in a cell.
         message = f"{mark.hint} (At character {mark.span[0] + 1}.)"
     elif mark.markdown:
-        from derive.markup import Screen, to_text
-
-        message = to_text(message, Screen(width=None))
+        message = _plain(message)
     score = mark.score if mark.status in ("correct", "incorrect") else None
     note = message if mark.markdown else "The right value, in the wrong form." * mark.unfinished
     return Outcome(mark.status, score, message, mark.read_as, _key_of(variant), value, note)
 
 
-def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:
-    def outcomes(script: Script) -> Iterator[Outcome]:
-        earlier: dict[str, str] = {}
-        for name, answer in script.answers:
-            part = bank[name]
-            yield _outcome(part.variant(script.variant), answer, earlier)
-            earlier[part.id] = answer
+def _outcomes(bank: Bank, script: Script) -> Iterator[Outcome]:
+    earlier: dict[str, str] = {}
+    for name, answer in script.answers:
+        part = bank[name]
+        yield _outcome(part.variant(script.variant), answer, earlier)
+        earlier[part.id] = answer
 
-    distinct = {script: list(outcomes(script)) for script in dict.fromkeys(scripts)}
-    return [distinct[script] for script in scripts]
+
+def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:
+    return [list(_outcomes(bank, script)) for script in scripts]
 
 
 _load_once = cache(load_bank)
 
 
-def _mark_in_worker(paths: Sequence[Path], scripts: Sequence[Script]) -> list[list[Outcome]]:
+def _load_and_mark(paths: Sequence[Path], scripts: Sequence[Script]) -> list[list[Outcome]]:
     return _mark(_load_once(*paths), scripts)
 
 
-def _marked_batches(
-    bank: Bank, batches: Sequence[Sequence[Script]], workers: int
-) -> Iterator[list[list[Outcome]]]:
-    began = time.perf_counter()
-    for done, batch in enumerate(batches, 1):
-        yield _mark(bank, batch)
-        if done == 1:  # Its time went on imports.
-            began = time.perf_counter()
-        elif workers > 1:
-            to_come = (time.perf_counter() - began) / (done - 1) * (len(batches) - done)
-            if to_come > 2 * SECONDS_WORTH_SHARING:
-                count = min(workers, int(to_come / SECONDS_WORTH_SHARING))
-                yield from _shared(bank, batches[done:], count)
-                return
-
-
-def _shared(
-    bank: Bank, batches: Sequence[Sequence[Script]], workers: int
-) -> Iterator[list[list[Outcome]]]:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Ctrl-C is for this process to answer.
-    deaf = signal.SIGINT, signal.SIG_IGN
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, deaf)
-    try:
-        yield from pool.map(_mark_in_worker, [bank.paths] * len(batches), batches)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def mark_scripts(
-    bank: Bank, scripts: Sequence[Script], workers: int, advance: Callable[[float], object]
-) -> Iterator[list[Outcome]]:
-    """Give the scripts sorted: a key is compiled once for all the neighbours that share it.
-
-    `advance` is told each share of the work done.
-    """
-    batches = [scripts[start : start + BATCH] for start in range(0, len(scripts), BATCH)]
-    for outcomes in _marked_batches(bank, batches, workers):
-        yield from outcomes
-        advance(len(outcomes) / len(scripts))
+def mark_scripts(bank: Bank, scripts: Iterator[Script], cores: int) -> Generator[list[Outcome]]:
+    """A key is compiled once for all the neighbours that share it."""
+    batches = iter(lambda: list(islice(scripts, BATCH)), [])
+    here, elsewhere = partial(_mark, bank), partial(_load_and_mark, bank.paths)
+    with closing(shared(here, elsewhere, batches, cores)) as results:
+        yield from chain.from_iterable(results)

@@ -16,13 +16,14 @@ from derive.cli.table_input import reading, sheet_option, watching
 from derive.errors import printable
 
 if TYPE_CHECKING:
+    from derive.classroom.analysis import Item
     from derive.classroom.marks import Marks, Repeats
     from derive.classroom.results import Destination
-    from derive.classroom.review import Review
+    from derive.markup import Document
 
 PATH = click.Path(path_type=Path)
 # Each worker holds its own copy of the bank and the checker.
-MOST_WORKERS = 4
+MOST_CORES = 4
 
 
 def _say(text: str) -> None:
@@ -37,19 +38,36 @@ def _json_lines(marks: "Marks") -> Iterator[str]:
     yield "\n]\n"
 
 
-def _write_tables(
-    files: "Destination", marks: "Marks", earlier: "Review | None", decisions: Sequence[Path]
+def _show(marks: "Marks", items: "Sequence[Item]", as_json: bool) -> None:
+    from derive.classroom.report import class_report
+
+    if as_json:
+        sys.stdout.writelines(_json_lines(marks))
+        for note in marks.notes:
+            _say(note)
+    else:
+        Output().write(class_report(marks, items, full=False))
+
+
+def _write_files(
+    files: "Destination", marks: "Marks", report: "Document", decisions: Sequence[Path]
 ) -> None:
     from derive.classroom import results
     from derive.classroom.review import write_review
     from derive.tables import write_table
 
-    with watching("Writing", results.mark_rows(marks), len(marks.rows)) as rows:
-        write_table(files.marks, results.MARK_COLUMNS, rows, decisions)
-    columns = results.gradebook_columns(marks)
-    write_table(files.gradebook, columns, results.gradebook_rows(marks), decisions)
-    write_review(files.review, marks, earlier)
-    _say(f"Wrote {files.marks}\nWrote {files.gradebook}\nWrote {files.review}")
+    write_review(files.review, marks)
+    with files.replacing():
+        with watching("Writing", results.mark_rows(marks), len(marks.rows)) as rows:
+            write_table(files.marks, results.MARK_COLUMNS, rows, decisions)
+        columns = results.gradebook_columns(marks)
+        write_table(files.gradebook, columns, results.gradebook_rows(marks), decisions)
+        _say(f"Wrote {files.marks}\nWrote {files.gradebook}\nWrote {files.review}")
+        Output(files.report).write(report)
+    if waiting := sum(row.awaits_review for row in marks.rows):
+        _say(
+            f"To review: {waiting:,}. Fill in the decision column of {files.review}, and run again."
+        )
 
 
 @click.command("grade")
@@ -68,7 +86,7 @@ def _write_tables(
     multiple=True,
     help="A table of your own decisions. The list for review in --output is always read.",
 )
-@click.option("--report", type=PATH, help="Write the report with charts here: .html, .pdf, .md.")
+@click.option("--report", type=PATH, help="Write the report here too: .html, .pdf, .md.")
 @click.option("--student", metavar="COLUMN", help="The heading of the column that says who.")
 @click.option(
     "--variant", type=click.IntRange(0), metavar="N", help="The paper, where the table gives none."
@@ -118,34 +136,25 @@ def command(
     exam = Exam.of(load_bank(bank), only, tags)
     sources = [responses, *exam.bank.paths]
     files = Destination.of(output) if output else None
-    page = Output(report or files.report) if files else Output(report) if report else None
-    with reading(responses, sheet) as table:
+    page = Output(report) if report and not (files and report == files.report) else None
+    with reading(responses, sheet, formulas=True) as table:
         answers = read_responses(table, exam, student, variant)
     if files:
         files.prepare(sources)
-    earlier = Review.read(files.review) if files and files.review.exists() else None
-    reviews = [*filter(None, [earlier]), *map(Review.read, decisions)]
+    reviews = list(map(Review.read, [*(files.reviews if files else ()), *decisions]))
 
-    with progress("Marking", 1) as advance:
-        workers = jobs or min(os.cpu_count() or 1, MOST_WORKERS)
-        marks = mark_class(exam, answers, repeats, workers, advance)
+    with progress("Marking", sum(bool(one.answer) for one in answers.items)) as advance:
+        cores = jobs or min(os.cpu_count() or 1, MOST_CORES)
+        marks = mark_class(exam, answers, repeats, cores, advance)
     apply_decisions(marks, reviews)
 
-    items = list(analyse(marks)) if page or not as_json else []
-    if as_json:
-        sys.stdout.writelines(_json_lines(marks))
-        for note in marks.notes:
-            _say(note)
-    else:
-        Output().write(class_report(marks, items, full=False))
-    if files:
-        _write_tables(files, marks, earlier, decisions)
-    if page:
-        page.write(class_report(marks, items, full=True), sources=[*sources, *decisions])
-    waiting = sum(row.awaits_review for row in marks.rows)
-    if files and waiting:
-        _say(
-            f"To review: {waiting:,}. Fill in the decision column of {files.review}, and run again."
-        )
-    elif not (files or as_json):
+    items = list(analyse(marks)) if files or page or not as_json else []
+    try:
+        _show(marks, items, as_json)
+    finally:  # A pager that is closed early must not cost the files.
+        if files:
+            _write_files(files, marks, class_report(marks, items, full=True), decisions)
+        if page:
+            page.write(class_report(marks, items, full=True), sources=[*sources, *decisions])
+    if not (files or as_json):
         _say("Add -o FOLDER to save the marks, a gradebook, a list for review and a report.")

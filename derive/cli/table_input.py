@@ -29,7 +29,7 @@ def watching(description: str, rows: Iterable[Item], total: int) -> Iterator[Ite
 
 
 @contextmanager
-def reading(path: Path, sheet: str | None) -> Iterator[Table]:
-    table = read_table(path, sheet)
+def reading(path: Path, sheet: str | None, formulas: bool = False) -> Iterator[Table]:
+    table = read_table(path, sheet, formulas)
     with watching("Reading", table.rows, table.length) as rows:
         yield replace(table, rows=rows)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from derive.cli.options import json_option
-from derive.cli.output import Output, output_options
+from derive.cli.output import Output, output_options, progress
 from derive.cli.table_input import reading, sheet_option
 from derive.errors import InputError
 from derive.tables.numbers import MARK_NAMES, plain_number
@@ -22,20 +22,18 @@ if TYPE_CHECKING:
 MARKS = {name: mark for mark, name in MARK_NAMES.items()}
 
 
-def _rate(_ctx: object, _option: object, typed: str) -> Decimal:
-    rate = Decimal(plain_number(typed) or 0)
-    if not Decimal("1e-12") <= rate <= Decimal("1e12"):
-        raise InputError(
-            f"--rate {typed}: give a positive decimal such as 0.1, from 1e-12 to 1e12."
-        )
-    return rate
+def _rate(_ctx: object, _option: object, typed: str) -> Decimal | Fraction:
+    number = plain_number(typed) or "0"
+    if not Fraction("1e-12") <= Fraction(number) <= 10**12:
+        raise InputError(f"--rate {typed}: give a number such as 0.1, from 1e-12 to 1e12.")
+    return Fraction(number) if "/" in number else Decimal(number)
 
 
 def _json_lines(run: "Training") -> Iterator[str]:
-    """A line an update, so that a long trace is never held whole. Numbers keep every digit."""
+    """A line an update, so that a long trace is never held whole. Decimals keep every digit."""
 
-    def weights(values: Iterable[Decimal]) -> str:
-        *w, b = map(str, values)
+    def weights(values: Iterable[Decimal | Fraction]) -> str:
+        *w, b = map(str, values if run.data.exact is Decimal else map(float, values))
         return f'"w": [{", ".join(w)}], "b": {b}'
 
     summary = {
@@ -71,7 +69,7 @@ def _json_lines(run: "Training") -> Iterator[str]:
 @output_options
 def command(
     data: Path,
-    rate: Decimal,
+    rate: Decimal | Fraction,
     epochs: int | None,
     label: str | None,
     positive: str | None,
@@ -86,7 +84,6 @@ def command(
     DATA is a CSV or xlsx table with one point a row: its features, then its label. Labels are
     +1 and -1, 1 and 0, or any two names.
     """
-    from derive.cli.output import progress
     from derive.perceptron.training import read_dataset, train
     from derive.perceptron.training.report import training_document
 

@@ -1,6 +1,7 @@
 """Numbers as each locale writes them, brought to one spelling with every digit kept."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -28,19 +29,21 @@ class NumberStyle:
         return _numbers(self.mark, self.grouper).fullmatch(text) is not None
 
     def plain(self, text: str) -> str:
-        """Text that this style `reads`, as `float` and `Decimal` take it."""
+        """Text that this style `reads`, as `Fraction` takes it; and `Decimal`, if it has no /."""
         for spacer in _SPACERS + self.grouper:
             text = text.replace(spacer, "")
         for minus in _MINUS_SIGNS:
             text = text.replace(minus, "-")
-        return text.replace(self.mark, ".")
+        return unicodedata.normalize("NFKC", text).replace("⁄", "/").replace(self.mark, ".")
 
 
 @cache
 def _numbers(mark: str, grouper: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{_SPACERS}{grouper}]\d{{3}})+"
     digits = rf"(?:(?:\d{{1,40}}+|{grouped})(?:[{mark}]\d{{0,60}}+)?|[{mark}]\d{{1,60}}+)"
-    number = rf"[-+{_MINUS_SIGNS}]?{digits}(?:[eE][-+]?0?\d{{1,2}})?"
+    # LibreOffice turns a typed 1/2 into ½.
+    fraction = r"\d{1,18}+/[1-9]\d{0,17}+|[¼-¾⅐-⅞]"
+    number = rf"[-+{_MINUS_SIGNS}]?(?:{digits}(?:[eE][-+]?0?\d{{1,2}})?|{fraction})"
     return re.compile(rf"{number}(?:\t{number})*", re.ASCII)
 
 

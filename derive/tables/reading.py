@@ -38,7 +38,8 @@ class Table:
                 yield row
 
 
-def read_table(path: Path, sheet: str | None = None) -> Table:
+def read_table(path: Path, sheet: str | None = None, formulas: bool = False) -> Table:
+    """`formulas`: look up what was typed into a workbook's cells too, which is much slower."""
     ending = path.suffix.lower()
     if ending in OTHER_SPREADSHEETS:
         raise InputError(f"{path}: {ending} files cannot be read. Save it as xlsx or CSV.")
@@ -46,7 +47,7 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
         from derive.tables.workbook import Sheet
 
         rows = Sheet(path, read_bytes(path, FILE_LIMIT), sheet)
-        return Table(path, rows, rows.length)
+        return Table(path, rows.as_typed() if formulas else rows.values(), rows.length)
     # One overlong answer is the checker's to refuse, and must not stop the whole table.
     csv.field_size_limit(FILE_LIMIT)
     lines = [f"{line}\n" for line in read_text(path, FILE_LIMIT).split("\n")]

@@ -6,19 +6,21 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, time
 from fractions import Fraction
-from itertools import islice
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from openpyxl import Workbook, load_workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from derive.errors import InputError
 from derive.files import MEGABYTE
@@ -26,9 +28,12 @@ from derive.tables.rows import Row
 
 UNPACKED_LIMIT = 300 * MEGABYTE
 SHEET_ROWS = 1_048_576
-_NOT_XML = re.compile(f"{ILLEGAL_CHARACTERS_RE.pattern}|[\ud800-\udfff\ufffe\uffff]")
-# What openpyxl lets through from a damaged file.
-_DAMAGE = BadZipFile, zlib.error, ParseError, LookupError, OSError, ValueError, TypeError, EOFError
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# What the libraries let through from a damaged file.
+_DAMAGE = (
+    *(CalamineError, BadZipFile, zlib.error, ParseError),
+    *(LookupError, OSError, ValueError, TypeError, EOFError),
+)
 
 
 @contextmanager
@@ -43,18 +48,12 @@ def _reading(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _text(cell: Any) -> str:
-    """What a person typed to get this cell, as nearly as the workbook remembers."""
-    match value := cell.value:
-        case None:
-            return ""
-        case float() if "?/" in cell.number_format:
-            return str(Fraction(value).limit_denominator(10**6))
-        case float():
-            return f"{value:.15g}"  # A spreadsheet keeps 15 typed digits. The rest is rounding.
-        case datetime() if value.time() == time():
-            return str(value.date())
-    return str(value).strip()
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # A spreadsheet keeps 15 typed digits. The rest is rounding.
+    if isinstance(value, CellError):
+        return value.value
+    return "" if value is None else str(value).strip()
 
 
 class Sheet:
@@ -70,56 +69,68 @@ class Sheet:
                     f"{path}: unpacks to more than the limit of {UNPACKED_LIMIT // MEGABYTE} MB. "
                     "Save the one sheet that is needed as CSV."
                 )
-            sheets = self._open(values=False).worksheets
-            self.length: int = max((sheet.max_row or 0 for sheet in sheets), default=0)
-            self.sheet = self._choose(sheets, name)
+            with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+                self.sheet = self._choose(book, name)
+        self.length = self.sheet.total_height
 
-    def _open(self, values: bool) -> Any:
-        with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
-            return load_workbook(io.BytesIO(self.data), read_only=True, data_only=values)
-
-    def _choose(self, sheets: list[Any], name: str | None) -> Any:
+    def _choose(self, book: CalamineWorkbook, name: str | None) -> CalamineSheet:
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
         if name is None:
-            shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-            found = [sheet for sheet in shown if self._is_table(sheet)] or shown[:1]
+            visible = SheetVisibleEnum.Visible
+            shown = [load(each.name) for each in book.sheets_metadata if each.visible == visible]
+            found = list(filter(_is_table, shown)) or sorted(shown, key=lambda s: -s.height)[:1]
         else:
-            found = [sheet for sheet in sheets if sheet.title.casefold() == name.casefold()]
+            found = [load(each) for each in book.sheet_names if each.casefold() == name.casefold()]
         if len(found) != 1:
             fault = "more than one sheet holds a table" if found else f"there is no sheet {name!r}"
-            titles = ", ".join(repr(sheet.title) for sheet in found or sheets)
+            titles = ", ".join(map(repr, [sheet.name for sheet in found] or book.sheet_names))
             raise InputError(f"{self.path}: {fault}. Choose one of {titles} with --sheet.")
         return found[0]
 
-    def _is_table(self, sheet: Any) -> bool:
-        first_rows = islice(self._cells(sheet), 50)
-        return sum(sum(cell.value is not None for cell in row) > 1 for _, row in first_rows) > 1
+    def _values(self) -> Iterator[list[object]]:
+        """Rows from the sheet's first, and cells from its first column."""
+        if self.sheet.start:
+            margin = [None] * self.sheet.start[1]
+            for row in self.sheet.iter_rows(preserve_errors=True, empty_as_none=True):
+                yield [*margin, *row]
 
-    @staticmethod
-    def _cells(sheet: Any) -> Iterator[tuple[int, Any]]:
-        sheet.reset_dimensions()  # Some programs record a size that leaves cells out.
-        return enumerate(islice(sheet.iter_rows(), SHEET_ROWS), 1)
+    def values(self) -> Iterator[Row]:
+        for line, row in enumerate(self._values(), 1):
+            yield Row(line, list(map(_text, row)))
 
-    def __iter__(self) -> Iterator[Row]:
-        # A formula's result takes a second pass over the file, which most sheets never need.
-        results = None
+    def as_typed(self) -> Iterator[Row]:
+        """With formulas and fractions, which only the slower library tells from their values."""
+        from openpyxl import load_workbook
+
         with _reading(self.path):
-            for line, row in self._cells(self.sheet):
-                cells = list(map(_text, row))
-                formulas = {at: cells[at] for at, cell in enumerate(row) if cell.data_type == "f"}
-                if formulas:
-                    results = results or self._cells(self._open(values=True)[self.sheet.title])
-                    worked = next(row for number, row in results if number == line)
-                    for at in formulas:
-                        cells[at] = _text(worked[at]) or ("" if _ran(worked[at]) else cells[at])
-                yield Row(line, cells, formulas)
+            with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
+                sheet: Any = load_workbook(io.BytesIO(self.data), read_only=True)[self.sheet.name]
+            sheet.reset_dimensions()  # Some programs record a size that leaves cells out.
+            pairs = zip_longest(self._values(), islice(sheet.rows, SHEET_ROWS), fillvalue=())
+            for line, (values, cells) in enumerate(pairs, 1):
+                texts = [_as_typed(value, cell) for value, cell in zip_longest(values, cells)]
+                formulas = {at: _text(c.value) for at, c in enumerate(cells) if c.data_type == "f"}
+                yield Row(line, texts, formulas or None)
 
 
-def _ran(cell: Any) -> bool:
-    """Whether an empty result is the formula's own, rather than one never worked out."""
-    return cell.data_type in ("s", "str")
+def _is_table(sheet: CalamineSheet) -> bool:
+    return sum(len(row) - row.count("") > 1 for row in sheet.to_python(nrows=50)) > 1
+
+
+def _as_typed(value: object, cell: Any) -> str:
+    if value is None and cell and cell.data_type == "f":  # It was never worked out.
+        return _text(cell.value)
+    if isinstance(value, float) and cell and "?/" in (cell.number_format or ""):
+        return str(Fraction(value).limit_denominator(10**6))
+    return _text(value)
 
 
 def workbook_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"

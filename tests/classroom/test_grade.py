@@ -2,6 +2,7 @@ import csv
 import datetime
 import json
 import random
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -182,6 +183,51 @@ def test_decisions_are_fed_back_and_kept(grade, tmp_path, ending):
     assert table(review)[0] == prose
 
 
+def decide(review, decision, saved_as=None):
+    rewrite(saved_as or review, [row | {"decision": decision} for row in table(review)])
+
+
+def test_a_decision_does_not_settle_an_answer_that_came_later(grade, marks, tmp_path):
+    text, output = LONG + "a,why,Lines\n", ("-o", tmp_path / "out")
+    grade(text, *output)
+    decide(tmp_path / "out/review.csv", "1")
+    text += "a,why,No line parts them\n"
+    assert outcome(marks(text, *output)) == [("undecided", None)] * 2
+    assert outcome(marks(text, *output, "--repeats", "last"))[1] == ("undecided", None)
+    assert outcome(marks(text, *output, "--repeats", "first"))[0] == ("incorrect", 1)
+
+
+def test_decisions_saved_as_a_workbook_count(grade, marks, tmp_path):
+    grade(CLASS, "-o", tmp_path / "out")
+    decide(tmp_path / "out/review.csv", "1", saved_as=tmp_path / "out/review.xlsx")
+    assert [row["score"] for row in marks(CLASS, "-o", tmp_path / "out")] == [1, 1, 1, 0]
+
+
+def test_decisions_saved_during_the_marking_are_kept(grade, tmp_path, monkeypatch):
+    review = tmp_path / "out/review.csv"
+    grade(CLASS, "-o", review.parent)
+    monkeypatch.setattr("derive.classroom.review.apply_decisions", lambda *_: decide(review, "1"))
+    grade(CLASS + "cy,1/2,Lines\n", "-o", review.parent)
+    assert [row["decision"] for row in table(review)] == ["1", "1", ""]
+
+
+@pytest.mark.parametrize(("name", "column"), [("marks.csv", "score"), ("gradebook.csv", "why")])
+def test_marks_that_were_edited_are_not_replaced(grade, tmp_path, name, column):
+    path = tmp_path / "out" / name
+    grade(CLASS, "-o", path.parent)
+    rewrite(path, edited := [row | {column: "1"} for row in table(path)])
+    assert "would be lost" in grade(CLASS, "-o", path.parent).stderr
+    assert table(path) == edited
+
+
+def test_an_edited_copy_of_the_marks_changes_only_what_was_edited(marks, tmp_path):
+    before = marks(CLASS)
+    rewrite(tmp_path / "mine.csv", [before[0], before[1] | {"score": 2}, *before[2:]])
+    after = marks(CLASS, "--decisions", tmp_path / "mine.csv")
+    assert (after.pop(1)["score"], before.pop(1)["score"]) == (2, None)
+    assert after == before
+
+
 def test_a_decision_can_overrule_any_mark_within_its_points(grade, marks, tmp_path):
     decisions = tmp_path / "mine.csv"
     decisions.write_text("student,question,score\n007,half,0.5\n")
@@ -212,7 +258,7 @@ def test_no_input_is_overwritten_and_typed_text_stays_text(grade, tmp_path):
     assert (last["student"], last["answer"]) == ("'@b", "'-x")
 
 
-@pytest.mark.parametrize("name", ["marks.csv", "gradebook.csv", "review.csv"])
+@pytest.mark.parametrize("name", ["marks.csv", "gradebook.csv", "review.csv", "report.html"])
 def test_the_instructors_own_tables_are_not_replaced(grade, tmp_path, name):
     (tmp_path / name).write_text("name,essay\nann,71\n")
     assert grade(CLASS, "-o", tmp_path).exit_code == 2
@@ -248,18 +294,14 @@ def test_a_bug_in_one_mark_is_called_a_bug_and_spares_the_rest(marks, monkeypatc
     assert "bug in derive" in broken["message"]
 
 
-def test_workers_give_the_same_marks(marks, monkeypatch):
-    text = "student,variant,square,drawn.double\n" + "".join(
-        f"s{n},{n % 3},(x+1)^2+{n % 2}x,{n}\n" for n in range(12)
-    )
-    alone = marks(text, "--jobs", 1)
-    started = []
-    shared = workers._shared
-    monkeypatch.setattr(workers, "BATCH", 2)
-    monkeypatch.setattr(workers, "SECONDS_WORTH_SHARING", 1e-9)
-    monkeypatch.setattr(workers, "_shared", lambda *args: started.append(args[2]) or shared(*args))
-    assert marks(text, "--jobs", 2) == alone
-    assert started == [2]
+def test_another_process_gives_the_same_marks(bank):
+    scripts = [
+        workers.Script(n % 3, (("drawn.double", str(n)), ("drawn.more", f"{n}+{n % 2}")))
+        for n in range(12)
+    ]
+    with get_context("spawn").Pool(1) as pool:
+        elsewhere = pool.apply(workers._load_and_mark, ([bank], scripts))
+    assert elsewhere == list(workers.mark_scripts(load_bank(bank), iter(scripts), 1))
 
 
 @pytest.mark.parametrize(

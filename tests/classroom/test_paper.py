@@ -1,4 +1,7 @@
+import shutil
 import subprocess
+
+import pytest
 
 from derive import load_bank
 
@@ -17,6 +20,7 @@ def test_papers_show_their_own_variant_and_only_the_keys_give_it_away(run, bank,
     assert "No line parts the corners" not in papers
 
 
+@pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "pdftotext"])), reason="needs TeX")
 def test_every_kind_prints_with_no_overfull_line(run, example_bank, tmp_path):
     assert run("paper", example_bank, "-o", tmp_path / "e.tex", "--variants", 2).exit_code == 0
     printed = {}

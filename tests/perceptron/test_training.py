@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 from fractions import Fraction
 
@@ -51,6 +52,13 @@ def test_a_tie_is_decided_on_the_digits_typed(trained):
     assert [u["row"] for u in trained("1,1\n-0.99999999999999999999999,1\n")["updates"]] == [1]
 
 
+def test_fractions_are_exact(run, table, trained):
+    # After row 1, row 2 scores -3·(1/3) + 1.
+    assert [u["row"] for u in trained("1/3,1\n-3,1\n", "--epochs", 1)["updates"]] == [1, 2]
+    assert trained("−½,0.5,1\n", "--rate", "1/3")["w"] == [-1 / 6, 1 / 6]
+    assert "w = (1/3, 2)" in said(run("train", table("1/3,2,1\n")))
+
+
 def by_the_book(rows, epochs):
     v, updates = [Fraction(0)] * 3, []
     for _ in range(epochs):
@@ -62,13 +70,16 @@ def by_the_book(rows, epochs):
     return updates
 
 
-COORDINATES = st.sampled_from(["0", "0.1", "-0.2", "0.3", "-1", "2.5", "-10", "1e-17", "1e17"])
+DECIMALS = ["0", "0.1", "-0.2", "0.3", "-1", "2.5", "-10", "1e-17", "1e17"]
+
+
+def rows_of(numbers):
+    number = st.sampled_from(numbers)
+    return st.lists(st.tuples(number, number, st.sampled_from([1, -1])), min_size=1, max_size=70)
 
 
 @settings(max_examples=60)
-@given(
-    st.lists(st.tuples(COORDINATES, COORDINATES, st.sampled_from([1, -1])), min_size=1, max_size=70)
-)
+@given(rows_of(DECIMALS) | rows_of([*DECIMALS, "1/3", "-2/3", "3", "22/7"]))
 def test_it_agrees_with_the_rule_in_plain_fractions(tmp_path_factory, rows):
     path = tmp_path_factory.mktemp("data") / "a.csv"
     path.write_text("".join(f"{a},{b},{y}\n" for a, b, y in rows))
@@ -89,6 +100,8 @@ def test_it_agrees_with_the_rule_in_plain_fractions(tmp_path_factory, rows):
         "kind,a,b\nspam,1.5,3\nspam,4,3.0\nham,-0.5,1\n",
         "class,a,b\nspam,1.5,3\nspam,4,3\nham,-0.5,1\n",
         ',a,b,y,\n,"1,5",3,1,\n,4,3,1,\n,"-0,5",1,-1,\n',
+        "Sample ID,a,b,y,Remarks\n7,3/2,3,1,ok\n8,4,3,1,\n9,-1/2,1,-1,\nTotal,5,7,1,\n",
+        "a,b,y\n1.5,3,good\n4,3,good\n-0.5,1,average\n",
         "# a comment, with commas, in it\n1.5  3 1\n4 3   1\n-5e-1 1 -1\n",
     ],
 )
@@ -126,6 +139,12 @@ def test_options(trained):
         ("a,b,y\n3,3,1\n1e999,1,-1\n", "exponent"),
         ("a,b,y\n3,3,1\n1,1\n", ":3: no label"),
         ("a,b,y\n3,3,1\n2,2,1\n1,5,1,-1\n", ":4: this row has more cells"),
+        ("a,b,y\n1,5,2,5,1\n0,5,1,5,-1\n", ":1: this has fewer cells"),
+        ("a,y\n1,5,1\n0,5,-1\n", ":1: this has fewer cells"),
+        ("1,1\n1/0,-1\n", ':2: column 1 holds "1/0"'),
+        ("1,1\n1 1/2,-1\n", ':2: column 1 holds "1 1/2"'),
+        ("1,1\n1½,-1\n", ':2: column 1 holds "1½"'),
+        ("".join(f"1/{n},1\n" for n in range(2, 400)), "common denominator"),
         ("1,a\n2,b\n3,c\n", ':3: "c" is a third label'),
         ("1,500;1\n2,250;-1\n", "could be 1.500 or 1500"),
     ],
@@ -163,7 +182,10 @@ WIDE = "".join(
 )
 
 
-@pytest.mark.parametrize("text", [LI_HANG, XOR, WIDE, "a_%,$b&,y\n0,0,#1\n0,0,\\end\n"])
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+@pytest.mark.parametrize(
+    "text", [LI_HANG, XOR, WIDE, "1/3,-2/7,1\n1,1/9,0\n", "a_%,$b&,y\n0,0,#1\n0,0,\\end\n"]
+)
 def test_the_document_compiles_with_no_overfull_line(run, table, tmp_path, text):
     assert run("train", table(text), "-o", tmp_path / "run.tex").exit_code == 0
     command = ["pdflatex", "-interaction=nonstopmode", "run.tex"]

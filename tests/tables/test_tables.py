@@ -86,7 +86,7 @@ def test_workbook_cells_read_as_they_were_typed(tmp_path):
     book = openpyxl.load_workbook(path)
     book.active.cell(1, 5, 1 / 3).number_format = "# ?/?"
     book.save(path)
-    assert cells(path) == [["0.3", "3", "2026-01-02", "=-x+1", "1/3"]]
+    assert cells(path, formulas=True) == [["0.3", "3", "2026-01-02", "=-x+1", "1/3"]]
 
 
 def test_the_sheet_with_the_table_is_read_and_two_need_a_choice(tmp_path):
@@ -114,3 +114,13 @@ def test_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 5)
     with pytest.raises(InputError, match="the limit"):
         cells(saved(tmp_path / "a.xlsx", Data=ROWS))
+
+
+@pytest.mark.parametrize("formulas", [False, True])
+def test_a_sheet_keeps_its_lines_its_columns_and_its_errors(tmp_path, formulas):
+    path = saved(
+        tmp_path / "a.xlsx", Empty=[], Data=[[], [], [None, "a", "b"], [], [None, 1, "#N/A"]]
+    )
+    rows = [(row.line, row.cells) for row in read_table(path, formulas=formulas)]
+    assert rows == [(3, ["", "a", "b"]), (5, ["", "1", "#N/A"])]
+    assert cells(path, sheet="Empty", formulas=formulas) == []

@@ -1,33 +1,33 @@
 """From a table to labelled points, with every typed digit kept."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from itertools import chain, islice
+from math import lcm
 from pathlib import Path
 from textwrap import shorten
+from typing import Any
 
 from derive.errors import InputError
 from derive.tables import Row, Table
 from derive.tables.numbers import TWO_WAYS, NumberStyle, decimal_mark, plain_number
 
 LABEL_HEADINGS = {"label", "class", "target", "y"}
-OTHER_HEADINGS = {
-    "#",
-    "id",
-    "index",
-    "name",
-    "no.",
-    "row",
-    "unnamed: 0",
-    "comment",
-    "note",
-    "notes",
-}
+# Columns that name or describe a row.
+OTHER_HEADING = re.compile(
+    r"#|(.*[ _])?id|index|name|n[or]\.?|row|unnamed: 0|(comment|note|remark)s?|timestamp"
+)
 POSITIVE_WORDS = {"+", "pass", "pos", "positive", "t", "true", "y", "yes", "ja", "oui", "wahr"}
 NEGATIVE_WORDS = {"-", "f", "fail", "false", "n", "neg", "negative", "no"}
 FEATURE_LIMIT = 5_000
+DENOMINATOR_DIGITS = 100
+
+# A Decimal, which is fast; or a Fraction, throughout a run that has one such as 1/3.
+Exact = Any
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,10 @@ class Dataset:
     classes: dict[int, str]
     # What was in the table and is not data.
     passed_over: Sequence[str] = ()
+    exact: type[Exact] = Decimal
 
-    def point(self, index: int) -> list[Decimal]:
-        return list(map(Decimal, self.points[index].split("\t")))
+    def point(self, index: int) -> list[Exact]:
+        return list(map(self.exact, self.points[index].split("\t")))
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ def _label_column(headings: dict[int, str], sample: Sequence[Row]) -> int:
         return last
     if named := [column for column, heading in headings.items() if heading in names]:
         return named[-1]
-    columns = [column for column, heading in headings.items() if heading not in OTHER_HEADINGS]
+    columns = [
+        column for column, heading in headings.items() if not OTHER_HEADING.fullmatch(heading)
+    ]
     values = {column: {row.cell(column) for row in sample} for column in columns}
     worded = [column for column in columns if not any(map(plain_number, values[column]))]
     if len(worded) == 1 and len(values[worded[0]]) <= 2 < len(values[columns[-1]]):
@@ -108,7 +111,7 @@ def _layout(path: Path, header: Row, sample: Sequence[Row], label: str | None) -
     others = [
         column
         for column in rest
-        if headings[column] in OTHER_HEADINGS
+        if OTHER_HEADING.fullmatch(headings[column])
         or (header.cells and column == rest[0] and not headings[column] and len(rest) > 1)
     ]
     features = [column for column in rest if column not in others]
@@ -139,19 +142,32 @@ def _not_a_number(place: str, point: str, layout: Layout, style: NumberStyle) ->
     column, cell = next((at, cell) for at, cell in cells.items() if not style.reads(cell))
     fault = f"holds {_quoted(cell)}" if cell else "is empty"
     return InputError(
-        f"{place}: column {layout.name(column)} {fault}. Give a number such as 2{style.mark}5 or "
-        "-1e3, with an exponent below 100. If this column is the label, name it with --label."
+        f"{place}: column {layout.name(column)} {fault}. Give a number such as 2{style.mark}5, "
+        "1/3 or -1e3, with an exponent below 100. If this column is no feature, remove it, or "
+        "name it with --label."
     )
 
 
-def _label_key(label: str) -> Decimal | str:
+def _exact_type(path: Path, points: Sequence[str]) -> type[Exact]:
+    typed = {found for point in points if "/" in point for found in re.findall(r"/(\d+)", point)}
+    common = 1
+    for denominator in typed:
+        if (common := lcm(common, int(denominator))) >= 10**DENOMINATOR_DIGITS:
+            raise InputError(
+                f"{path}: the fractions' common denominator passes the limit of "
+                f"{DENOMINATOR_DIGITS} digits. Write them as decimals."
+            )
+    return Fraction if typed else Decimal
+
+
+def _label_key(label: str) -> Fraction | str:
     """`+1`, `1` and `1.0` are one label, as are `Cat` and `cat`."""
-    return Decimal(number) if (number := plain_number(label)) else label.casefold()
+    return Fraction(number) if (number := plain_number(label)) else label.casefold()
 
 
 def _signs(path: Path, first_lines: dict[str, int], positive: str | None) -> dict[str, int]:
     """Each spelling of a label, and whether it is +1 or -1."""
-    classes: dict[Decimal | str, str] = {}
+    classes: dict[Fraction | str, str] = {}
     for label, line in first_lines.items():
         classes.setdefault(_label_key(label), label)
         if len(classes) > 2:
@@ -161,11 +177,11 @@ def _signs(path: Path, first_lines: dict[str, int], positive: str | None) -> dic
                 "perceptron tells two classes apart: keep two, or name their column with --label."
             )
 
-    def positiveness(key: Decimal | str) -> tuple[int, Decimal, str]:
-        if isinstance(key, Decimal):
+    def positiveness(key: Fraction | str) -> tuple[int, Fraction, str]:
+        if isinstance(key, Fraction):
             return 1 if key > 0 else -1, key, ""
         denied = key in NEGATIVE_WORDS or key.startswith(("not ", "non-", "not_", "no "))
-        return (key in POSITIVE_WORDS) - denied, Decimal(0), key
+        return (key in POSITIVE_WORDS) - denied, Fraction(0), key
 
     if positive is None:
         top = max(classes, key=positiveness)
@@ -178,8 +194,28 @@ def _signs(path: Path, first_lines: dict[str, int], positive: str | None) -> dic
 
 
 def _is_remark(row: Row) -> bool:
-    first, *rest = [cell for cell in row.cells if cell]
+    first, *rest = filter(None, row.cells)
     return first.startswith("# ") or not (rest or first.startswith("#") or plain_number(first))
+
+
+def _top(path: Path, head: Sequence[Row], separator: str | None) -> tuple[Row, int]:
+    """The header, which is empty if there is none, and how many rows come before the data."""
+    [(width, _)] = Counter(len(_filled(row)) for row in head[::-1]).most_common(1) or [(0, 0)]
+    seen = {row.cells[-1] for row in head if plain_number(row.cells[0])} - LABEL_HEADINGS
+    start = next((at for at, row in enumerate(head) if _is_data(row, width, seen)), None)
+    if start is None:
+        raise InputError(f"{path}: no data found. Give one point a row: numbers, then its label.")
+    above = [row for row in head[:start] if len(_filled(row)) > 1]
+    for row in reversed(above):
+        if len(_filled(row)) >= width - 1 and (separator != "," or len(row.cells) >= width):
+            return row, start
+    # Without a header to count them by, `1,5` would pass for two features.
+    if separator == "," and above and len(above[-1].cells) < width and not _is_remark(above[-1]):
+        raise InputError(
+            f"{path}:{above[-1].line}: this has fewer cells than the rows beneath it. Write "
+            "decimals with a point, and head every column; or start a title with `# `."
+        )
+    return Row(0, []), start
 
 
 def read_dataset(
@@ -188,16 +224,9 @@ def read_dataset(
     """`label` names a column, `positive` the label that is +1, and `decimal` is "." or ","."""
     path, rows = table.path, iter(table)
     head = list(islice(rows, 100))
-    [(width, _)] = Counter(len(_filled(row)) for row in head[::-1]).most_common(1) or [(0, 0)]
-    seen = {row.cells[-1] for row in head if plain_number(row.cells[0])} - LABEL_HEADINGS
-    start = next((at for at, row in enumerate(head) if _is_data(row, width, seen)), None)
-    if start is None:
-        raise InputError(f"{path}: no data found. Give one point a row: numbers, then its label.")
-    above = head[:start]
-    headers = [row for row in above if len(_filled(row)) >= max(width - 1, 2)]
-    header = headers[-1] if headers else Row(0, [])
+    header, start = _top(path, head, table.separator)
     layout = _layout(path, header, [row for row in head[start:] if not _is_remark(row)], label)
-    skipped = [row.line for row in above if row is not header]
+    skipped = [row.line for row in head[:start] if row is not header]
     used = {*layout.features, layout.label, *layout.others}
 
     points, labels, lines = [], [], []
@@ -206,11 +235,10 @@ def read_dataset(
         if row.cells == header.cells:  # Two exports, one pasted beneath the other.
             continue
         cells = row.cells + [""] * (max(used) + 1 - len(row.cells))
-        name = cells[layout.label]
-        if not name or cells[0].startswith("# "):
-            if _is_remark(row):
-                skipped.append(row.line)
-                continue
+        if _is_remark(row) or row.is_summary(worded=[layout.label]):
+            skipped.append(row.line)
+            continue
+        if not (name := cells[layout.label]):
             raise InputError(
                 f"{path}:{row.line}: no label in column {layout.name(layout.label)}. "
                 f"Each row needs {len(layout.features)} numbers and a label."
@@ -238,4 +266,5 @@ def read_dataset(
         {sign: name for name, sign in reversed(signs.items())},
         [f"line {line}" for line in skipped]
         + [f"column {layout.name(column)}" for column in layout.others],
+        _exact_type(path, points),
     )

@@ -1,13 +1,14 @@
 """A run of the perceptron rule as a document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import islice
 
 from derive.markup import Block, Chain, Document, Heading, Line, Paragraph, Table, escape, math
+from derive.perceptron.training.dataset import Exact
 from derive.perceptron.training.figures import figures
-from derive.perceptron.training.rule import Training, Update, Vector, dot
+from derive.perceptron.training.rule import Training, Update, Vector, dot, square_root
 
 # A longer trace keeps this many updates from its start and from its end.
 FIRST, LAST = 25, 10
@@ -16,19 +17,28 @@ W, X = r"\mathbf{w}", r"\mathbf{x}"
 SCORE = rf"{W} \cdot {X} + b"
 
 
-def _decimal(value: Decimal | Fraction | float) -> Decimal:
+def _decimal(value: Exact) -> Decimal:
     return SHOWN.divide(*value.as_integer_ratio()).normalize()
 
 
-def _number(value: Decimal | Fraction | float) -> str:
+def _is_short_fraction(value: Exact) -> bool:
+    """Such as 2/3, which no decimal shows."""
+    is_short = isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) < 10_000
+    return is_short and _decimal(value) != value
+
+
+def _number(value: Exact) -> str:
+    if _is_short_fraction(value):
+        return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
     shown = _decimal(value)
     if -5 <= shown.adjusted() < 6 or (shown == value and 0 < shown.adjusted() < 9):
         return f"{shown:f}"
     return rf"{shown.scaleb(-shown.adjusted()):f} \times 10^{{{shown.adjusted()}}}"
 
 
-def _sign(*values: Decimal | Fraction) -> str:
-    return "=" if all(_decimal(value) == value for value in values) else r"\approx"
+def _sign(*values: Exact) -> str:
+    exact = all(_decimal(value) == value or _is_short_fraction(value) for value in values)
+    return "=" if exact else r"\approx"
 
 
 def _vector(values: Vector) -> str:
@@ -41,6 +51,10 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def _first_few(names: Sequence[str]) -> str:
+    return escape(", ".join(names[:5])) + " and more" * (len(names) > 5)
+
+
 def _setting(run: Training) -> Iterator[Block]:
     data = run.data
     classes = [
@@ -48,12 +62,12 @@ def _setting(run: Training) -> Iterator[Block]:
         for sign, name in sorted(data.classes.items(), reverse=True)
         if name not in (str(sign), f"{sign:+}")
     ]
-    passed_over = [*data.passed_over[:5], *["and more"] * (len(data.passed_over) > 5)]
+    names = f" ({_first_few(data.features)})" if all(data.features) else ""
     yield Paragraph(
         f"The table has {_counted(len(data.labels), 'point')} with "
-        f"{_counted(len(data.features), 'feature')}."
+        f"{_counted(len(data.features), 'feature')}{names}."
         + f" The label {' and '.join(classes)}." * bool(classes)
-        + f" Passed over: {escape(', '.join(passed_over))}." * bool(passed_over)
+        + f" Passed over: {_first_few(data.passed_over)}." * bool(data.passed_over)
     )
     yield Paragraph(
         rf"Start at ${W} = \mathbf{{0}}$, $b = 0$ and sweep the rows in order. A row with "
@@ -66,7 +80,7 @@ def _trace(run: Training, whole: bool) -> Table:
     with_point = len(run.data.features) <= 2
     header = ["Update", "Epoch", "Row", *[math(X)] * with_point]
     header += [math(latex) for latex in ("y", f"y({SCORE})", W, "b")]
-    shown: list[Decimal] = []
+    shown: list[Exact] = []
 
     def cells(update: Update) -> list[str]:
         *w, b = update.after
@@ -142,16 +156,14 @@ def _hyperplane(run: Training) -> Iterator[Block]:
         yield Paragraph(rf"With ${W} = \mathbf{{0}}$ there is no hyperplane, and so no margin.")
 
 
-def _root(square: Decimal | Fraction) -> str:
+def _root(square: Exact) -> str:
     """`= 3`, `= √26 ≈ 5.09902` or `≈ 1.23457`"""
     exact = Fraction(square)
-    root = _decimal((Decimal(exact.numerator) / exact.denominator).sqrt())
+    root = _decimal(square_root(exact))
     if Fraction(root) ** 2 == exact:
         return f"= {_number(root)}"
     if _sign(exact) == "=":
         return rf"= \sqrt{{{_number(exact)}}} \approx {_number(root)}"
-    if max(exact.numerator, exact.denominator) < 10_000:
-        return rf"= \sqrt{{{exact.numerator}/{exact.denominator}}} \approx {_number(root)}"
     return rf"\approx {_number(root)}"
 
 
@@ -159,7 +171,7 @@ def _guarantee(run: Training, bound: Fraction) -> Iterator[Block]:
     smallest, row = run.nearest
     w = run.weights[:-1]
 
-    def root_line(left: str, square: Decimal | Fraction, reason: str) -> Line:
+    def root_line(left: str, square: Exact, reason: str) -> Line:
         sign, right = _root(square).split(" ", 1)
         return Line(left, sign, right, reason)
 
@@ -170,10 +182,11 @@ def _guarantee(run: Training, bound: Fraction) -> Iterator[Block]:
     if any(w):
         reason = "The margin: how far that point is from the hyperplane."
         lines.append(root_line(rf"m / \lVert {W} \rVert", over_length(w), reason))
+    rounded = rf" \approx {_number(_decimal(bound))}" * _is_short_fraction(bound)
     lines += [
         root_line(r"\gamma", over_length(run.weights), rf"That is $m / \lVert ({W}, b) \rVert$."),
         root_line("R", run.radius_squared, rf"The largest $\lVert ({X}, 1) \rVert$."),
-        Line(r"(R/\gamma)^2", _sign(bound), _number(bound), "Novikoff's bound."),
+        Line(r"(R/\gamma)^2", _sign(bound), _number(bound) + rounded, "Novikoff's bound."),
     ]
     yield Heading("Margin and bound")
     yield Chain(lines)

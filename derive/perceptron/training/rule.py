@@ -5,16 +5,17 @@ is v·z ≤ 0 and an update is v ← v + z. From a start at zero, η only scales
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from decimal import MAX_PREC, Context, Decimal
+from dataclasses import dataclass, replace
+from decimal import MAX_PREC, Context, Decimal, localcontext
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
+from operator import add, mul, sub
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from derive.perceptron.training.dataset import Dataset
+from derive.perceptron.training.dataset import Dataset, Exact
 
 # Unless a number of epochs is asked for, training ends with the epoch that passes either.
 EPOCH_LIMIT = 1_000
@@ -22,31 +23,48 @@ UPDATE_LIMIT = 200_000
 EXACT = Context(prec=MAX_PREC)
 EPSILON = float(np.finfo(float).eps)
 
-Vector = Sequence[Decimal]
+Vector = Sequence[Exact]
 
 
-def dot(u: Vector, v: Vector) -> Decimal:
-    return reduce(EXACT.add, map(EXACT.multiply, u, v))
+def dot(u: Vector, v: Vector) -> Exact:
+    with localcontext(EXACT):
+        return sum(map(mul, u, v))
+
+
+def square_root(square: Fraction) -> Decimal:
+    """To 28 digits, also where the square is beyond the range of floats."""
+    return (Decimal(square.numerator) / square.denominator).sqrt()
 
 
 def _moved(data: Dataset, v: Vector, row: int, direction: int = 1) -> Vector:
-    step = EXACT.add if data.labels[row] == direction else EXACT.subtract
-    return list(map(step, v, _augmented(data, row)))
+    with localcontext(EXACT):
+        return list(map(add if data.labels[row] == direction else sub, v, _augmented(data, row)))
+
+
+def _scaled(factor: Exact, v: Vector) -> Vector:
+    with localcontext(EXACT):
+        return v if factor == 1 else [factor * component for component in v]
 
 
 def _augmented(data: Dataset, row: int) -> Vector:
-    return [*data.point(row), Decimal(1)]
+    return [*data.point(row), data.exact(1)]
 
 
-def _functional_margin(data: Dataset, v: Vector, row: int) -> Decimal:
-    return EXACT.multiply(data.labels[row], dot(v, _augmented(data, row)))
+def _functional_margin(data: Dataset, v: Vector, row: int) -> Exact:
+    return dot(v, _scaled(data.labels[row], _augmented(data, row)))
+
+
+def _quotient(text: str) -> float:
+    top, _, bottom = text.partition("/")
+    return int(top) / int(bottom) if bottom else float(top)
 
 
 class Screen:
     """The points as floats, to find the few rows that need exact arithmetic."""
 
     def __init__(self, data: Dataset) -> None:
-        features = np.loadtxt(data.points, delimiter="\t", ndmin=2)
+        read = _quotient if data.exact is Fraction else None
+        features = np.loadtxt(data.points, delimiter="\t", ndmin=2, converters=read)
         self.z = np.column_stack([features, np.ones(len(features))])
         self.z *= np.array(data.labels)[:, None]
         self.lengths = np.sqrt(np.einsum("ij,ij->i", self.z, self.z))
@@ -104,7 +122,7 @@ class Update:
 class Training:
     data: Dataset
     screen: Screen
-    rate: Decimal
+    rate: Exact
     # The rows that were mistakes, from 0, in each epoch.
     epochs: Sequence[Sequence[int]]
     ending: Literal["separated", "cycle", "limit"]
@@ -120,24 +138,21 @@ class Training:
 
     @cached_property
     def weights(self) -> Vector:
-        return self._scaled(self.v)
+        return _scaled(self.rate, self.v)
 
     def updates(self, start: int = 0) -> Iterator[Update]:
         """Replayed rather than stored. A late `start` is reached by undoing the last updates."""
         turns = [(epoch, row) for epoch, rows in enumerate(self.epochs, 1) for row in rows][start:]
-        v: Vector = self.v if start else [Decimal(0)] * len(self.v)
+        v: Vector = self.v if start else [self.data.exact(0)] * len(self.v)
         for _, row in turns if start else ():
             v = _moved(self.data, v, row, -1)
-        after = self._scaled(v)
+        after = _scaled(self.rate, v)
         for number, (epoch, row) in enumerate(turns, start + 1):
             v = _moved(self.data, v, row)
-            before, after = after, self._scaled(v)
+            before, after = after, _scaled(self.rate, v)
             yield Update(number, epoch, row + 1, before, after)
 
-    def _scaled(self, v: Vector) -> Vector:
-        return v if self.rate == 1 else [EXACT.multiply(self.rate, component) for component in v]
-
-    def margin_of(self, row: int, weights: Vector) -> Decimal:
+    def margin_of(self, row: int, weights: Vector) -> Exact:
         """The functional margin y(w·x + b) of a row, counted from 1."""
         return _functional_margin(self.data, weights, row - 1)
 
@@ -149,13 +164,13 @@ class Training:
         return int((high <= 0).sum()) + sum(self.margin_of(row, self.weights) <= 0 for row in close)
 
     @cached_property
-    def nearest(self) -> tuple[Decimal, int]:
+    def nearest(self) -> tuple[Exact, int]:
         """The smallest functional margin, and the first row that has it."""
         low, high = self.screen.margins(self.weights)
         return min((self.margin_of(row, self.weights), row) for row in _rows(low <= high.min()))
 
     @cached_property
-    def radius_squared(self) -> Decimal:
+    def radius_squared(self) -> Exact:
         """R², the largest ‖(x, 1)‖²."""
         lengths = self.screen.lengths
         longest = _rows(lengths >= lengths.max() * (1 - self.screen.rounding))
@@ -165,7 +180,9 @@ class Training:
     def margin(self) -> float | None:
         """The distance from the final hyperplane to the nearest point, if it separates them."""
         w = self.weights[:-1]
-        return float(self.nearest[0] / dot(w, w).sqrt()) if self.converged and any(w) else None
+        if not (self.converged and any(w)):
+            return None
+        return float(square_root(Fraction(self.nearest[0]) ** 2 / Fraction(dot(w, w))))
 
     @property
     def bound(self) -> Fraction | None:
@@ -182,13 +199,15 @@ def _rows(chosen: NDArray[np.bool_]) -> Iterable[int]:
 
 def train(
     data: Dataset,
-    rate: Decimal = Decimal(1),
+    rate: Exact = 1,
     epochs: int | None = None,
     advance: Callable[[float], object] = lambda share: None,
 ) -> Training:
     """Sweep the rows in order from zero weights. `advance` is told the share of the limit used."""
-    screen = Screen(data)
-    v: Vector = [Decimal(0)] * screen.z.shape[1]
+    if isinstance(rate, Fraction):
+        data = replace(data, exact=Fraction)
+    rate, screen = data.exact(rate), Screen(data)
+    v: Vector = [data.exact(0)] * screen.z.shape[1]
     history: list[list[int]] = []
     seen = {tuple(v)}
     updates, used = 0, 0.0
