@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
 
+from derive.notation.bars import CLOSERS, OPENERS
 from derive.notation.cursor import Cursor
 from derive.notation.errors import MAX_BRACKETS, NotationError, ambiguous
 from derive.notation.lexer import Token
@@ -151,11 +152,12 @@ class Grammar(Cursor, ABC):
 
     def angle_ahead(self) -> bool:
         """Whether `<` opens `<w, x>`, with a whole vector on each side of the comma."""
-        sides = [False]
+        sides, depth = [False], 0
         for token, after in pairwise(self.tokens[self.at + 1 :]):
-            if token.kind in SIGNS or token.kind in ("and", "or"):
+            depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+            if depth < 0 or token.kind in (*SIGNS, "and", "or", "if", "else"):
                 return token.kind in (">", ">=") and sides == [True, True]
-            if token.kind == ",":
+            if token.kind == "," and not depth:
                 sides.append(False)
             elif token.value in self.scope.arrays and after.kind not in ("index", "_", "[", ")|"):
                 sides[-1] = True

@@ -1,5 +1,6 @@
 """Trees to SymPy and back. No text reaches SymPy: every object is built from the tree."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -67,7 +68,14 @@ def to_sympy(node: Node, scope: Scope, dim: int | None = None) -> Any:
 
     The component x_1 is the symbol `x[1]`. `sign` and `sigmoid` are written out.
     """
-    return _convert(components(node, scope, dim), scope)
+    spelled = components(node, scope, dim)
+    try:
+        return _convert(spelled, scope)
+    except (ValueError, TypeError) as error:
+        # SymPy refuses to order complex numbers, and says so only in words.
+        if not re.search("not comparable|comparison", str(error)):
+            raise
+        raise NotationError("Part of this has no real value.", node.span) from None
 
 
 def _symbol(name: str, scope: Scope) -> Any:

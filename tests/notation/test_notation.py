@@ -35,6 +35,7 @@ SCOPE = Scope.of(
         ("x = 1 and y = 2", ["x = 1, y = 2", "x == 1 && y == 2"]),
         ("1 if z > 0 else -1", ["1 if z>0, -1 otherwise", "np.where(z > 0, 1, -1)"]),
         ("[[1, 2], [3, 4]]", ["[1, 2; 3, 4]", "np.array([[1, 2], [3, 4]])"]),
+        ("a if norm(w) < dot(w, v) else b if norm(w) > a", ["a if ‖w‖ < <w, v> else b if ‖w‖ > a"]),
         ("sin(30*pi/180)", ["sin(30°)"]),
     ],
 )
@@ -127,3 +128,9 @@ def test_what_is_no_label_stays(text):
 )
 def test_an_author_may_write_calculus(text, result):
     assert to_plain(resolve(parse(text, SCOPE.for_author), SCOPE)) == result
+
+
+@pytest.mark.parametrize("text", ["diff(max(x, asin(2)), x)", "diff(abs(x)*relu(log(-1)), x)"])
+def test_calculus_on_what_is_not_real_is_refused(text):
+    with pytest.raises(NotationError, match="no real value"):
+        resolve(parse(text, SCOPE.for_author), SCOPE)
