@@ -245,6 +245,9 @@ class Typesetter:
             breaking.lines(box, room) if width(box) <= room else breaking.lines(box, room - 2)
         )
         shown = [self.shrunk(first, room)]
+        if first.kind == "relation" and rest:
+            # A sign stays beside a matrix that is too wide to follow it.
+            shown[0] += " " + self.shrunk(rest.pop(0), room - 2)
         return shown + [rf"\qquad {{}} {self.shrunk(row, room - 2)}" for row in rest]
 
     def note(self, line: Line, share: float) -> str:

@@ -15,7 +15,6 @@ RESULT = "1 if z > 0, 0 if z < 0"
 
 
 def derive(board: Board) -> None:
-    board.declare(h="real")
     board.recall("The rectifier `relu(z) = max(0, z)` passes a positive score and stops the rest.")
 
     board.heading("Its derivative")
@@ -29,7 +28,7 @@ def derive(board: Board) -> None:
     board.heading("The kink at zero")
     for side, name, piece, slope in (("+", "right", "h", "1"), ("-", "left", "0", "0")):
         board.start(f"limit((relu(h) - relu(0))/h, h, 0, {side})")
-        board.equals(f"limit({piece}/h, h, 0, {side})", f"On the {name} it is `{piece}`.")
+        board.equals(f"limit({piece}/h, h, 0, {side})", f"On the {name} it is ${piece}$.")
         board.equals(slope, "The quotient is constant.")
     board.say(
         "The two slopes differ, so there is no derivative at zero. Training works all the same, "

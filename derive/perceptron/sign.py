@@ -18,7 +18,6 @@ RESULT = "0 if z != 0"
 
 def derive(board: Board) -> None:
     at_zero = board.scope.sign_at_zero
-    board.declare(h="real")
     board.say(
         "The sign function is $+1$ for `z > 0` and $-1$ for `z < 0`. Its value at zero is a "
         f"convention; here {convention(at_zero)}."

@@ -4,9 +4,11 @@ from typing import Any
 
 import sympy
 
-from derive.notation import Node, Scope, shape_of
+from derive.notation import Node, Scope, shape_of, to_plain
 from derive.notation.scope import DIMENSION, is_array
 from derive.notation.symbolic import from_sympy, to_sympy
+from derive.notation.tree import Name
+from derive.steps.forms import component_names, replaced
 from derive.steps.gram import Gram, has_open_vector
 
 
@@ -18,14 +20,21 @@ def as_sympy(node: Node, scope: Scope) -> Any:
     index, size = sympy.symbols(["i", DIMENSION], integer=True)
     vectors = {name: sympy.MatrixSymbol(name, size, 1) for name in scope.arrays}
 
+    entries = component_names([node])
+    node = replaced(node, entries)
+
     def scalar(formula: Node) -> Any:
-        sums = {
-            sympy.Symbol(product, real=True): sympy.Sum(
+        meanings = {
+            product: sympy.Sum(
                 vectors[one][index, 0] * vectors[other][index, 0], (index, 0, size - 1)
             )
             for product, (one, other) in gram.products.items()
         }
-        return to_sympy(formula, scope).xreplace(sums)
+        for entry, name in entries.items():
+            vector, place = entry.args
+            meanings[to_plain(name)] = vectors[to_plain(vector)][to_sympy(place, scope) - 1, 0]
+        symbols = {sympy.Symbol(name, real=True): value for name, value in meanings.items()}
+        return to_sympy(formula, scope).xreplace(symbols | {to_sympy(Name(DIMENSION), scope): size})
 
     if not is_array(shape_of(node, scope)):
         return scalar(gram.scalar(node))

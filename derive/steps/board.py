@@ -15,6 +15,7 @@ from derive.notation import (
     Domain,
     Node,
     Scope,
+    free_names,
     joined,
     parse,
     relation,
@@ -242,23 +243,23 @@ def chain(
     title: str = "",
 ) -> Derivation:
     """An author's lines and reasons, each checked against the one before it."""
+    # Only the symbols in use decide between d and ∂.
+    nodes = [line for line, _ in lines] + ([] if start is None else [start])
+    used = {*scope.arrays, *(name for node in nodes for name in free_names(node))}
+    shown = replace(scope, symbols={n: kind for n, kind in scope.symbols.items() if n in used})
     steps: list[Step] = []
     before = start
     for index, (line, reason) in enumerate(lines):
-        is_statement = shape_of(line, scope) == STATEMENT
         if before is None:
-            steps.append(Step(line, reason, "assumption", scope=scope))
+            steps.append(Step(line, reason, "assumption", scope=shown))
         elif not (verdict := follows(before, line, scope, assume)):
             raise StepError(line, verdict, index)
-        elif is_statement:
+        elif shape_of(line, scope) == STATEMENT:
             steps.append(
-                Step(line, reason, evidence_of(verdict), "<=>", scope=scope, premise=before)
+                Step(line, reason, evidence_of(verdict), "<=>", scope=shown, premise=before)
             )
         else:
-            steps.append(
-                Step(
-                    relation(before, "=", line), reason, evidence_of(verdict), "chain", scope=scope
-                )
-            )
+            equation = relation(before, "=", line)
+            steps.append(Step(equation, reason, evidence_of(verdict), "chain", scope=shown))
         before = line
     return Derivation("", title, scope, tuple(steps), before)

@@ -25,7 +25,6 @@ from derive.notation.tree import (
     Add,
     Call,
     Derivative,
-    Index,
     Logic,
     Multiply,
     Name,
@@ -34,12 +33,12 @@ from derive.notation.tree import (
     Series,
     holds_any,
 )
-from derive.steps.forms import ONE, ZERO, mentions, replaced, size
+from derive.steps.forms import ONE, ZERO, component_names, is_numbered, mentions, replaced, size
 from derive.steps.gram import Gram, has_open_vector
 from derive.steps.numeric import agree
 
 MAX_NODES = 600
-_NO_DERIVATIVE = ("floor", "ceil", "mod", "factorial", "binomial", "dirac")
+_NO_DERIVATIVE = ("floor", "ceil", "mod", "round", "gcd", "factorial", "binomial", "dirac")
 
 
 def derivative(node: Derivative, scope: Scope, assume: Sequence[Node]) -> Node:
@@ -77,10 +76,9 @@ def _slope(body: Node, variable: Node, scope: Scope) -> Node:
 def _as_scalars(node: Derivative, scope: Scope) -> dict[Node, Node]:
     """A name for each component, if no vector is used whole, and each is the variable or is not."""
     variable = node.args[1]
-    found = [part for part in walk(node) if isinstance(part, Index)]
-    names: dict[Node, Node] = {part: Name(f"component {at}") for at, part in enumerate(found)}
-    siblings = {part for part in found if mentions(part, free_names(variable)[0])}
-    numbered = all(len(free_names(part)) == 1 and size(part) < 4 for part in siblings)
+    names = component_names([node])
+    siblings = {part for part in names if mentions(part, free_names(variable)[0])}
+    numbered = all(map(is_numbered, siblings))
     alone = siblings == {variable} and not holds_any(node, (Series,))
     whole = scope.arrays.keys() & free_names(replaced(node, names))
     return names if (numbered or alone) and not whole else {}

@@ -1,6 +1,6 @@
 """Building trees as they would be written: no factor 1, no term 0, no brackets round nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import chain, count
 
@@ -10,6 +10,7 @@ from derive.notation.tree import (
     Call,
     Derivative,
     Divide,
+    Index,
     Multiply,
     Name,
     Negate,
@@ -39,6 +40,18 @@ def unused(letters: str, node: Node) -> str:
 
 def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
     return values[node] if node in values else map_args(node, lambda part: replaced(part, values))
+
+
+def component_names(nodes: Iterable[Node]) -> dict[Node, Node]:
+    """A scalar's name for each component of a named vector or matrix, in reading order."""
+    parts = (part for node in nodes for part in walk(node) if isinstance(part, Index))
+    found = dict.fromkeys(part for part in parts if isinstance(part.args[0], Name))
+    return {part: Name(f"component_{place}") for place, part in enumerate(found)}
+
+
+def is_numbered(component: Node) -> bool:
+    """Whether it is like w_1, which is surely not w_2, and unlike w_i, which may be."""
+    return all(isinstance(place, Number) for place in component.args[1:])
 
 
 def pending(line: Node) -> list[Node]:

@@ -87,15 +87,15 @@ class Gram:
                 return call("sqrt", self._dot(vector, vector))
             case Call("dot", args=[left, right]) if self._is_vector(left):
                 return self._dot(left, right)
+            case Name() | Multiply() if self._is_vector(node):
+                raise _unsupported(node)
             case Multiply(args=factors) if any(map(self._is_vector, factors)):
                 vectors = list(filter(self._is_vector, factors))
                 numbers = [self.scalar(factor) for factor in factors if factor not in vectors]
                 return Multiply(args=(*numbers, *map(self._dot, vectors[::2], vectors[1::2])))
             case Series() if (dotted := without_sums(node, self.scope)) != node:
                 return self.scalar(dotted)
-            case Index() | Series() | Listing():
-                raise _unsupported(node)
-            case Name(name) if name in self.scope.arrays:
+            case Index() | Listing():
                 raise _unsupported(node)
         return map_args(node, self.scalar)
 
@@ -154,7 +154,7 @@ def _piecewise_multiple(name: str, pieces: list[tuple[list[Term], Node]]) -> Nod
 
 def _unsupported(node: Node) -> NotationError:
     return NotationError(
-        "This cannot be differentiated in every dimension. Write it with dot products, or give "
+        "This cannot be worked out in every dimension. Write it with dot products, or give "
         "the vectors a size, as in vector(3).",
         node.span,
     )

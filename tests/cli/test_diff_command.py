@@ -2,11 +2,14 @@ import doctest
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from derive import compare
+
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 
 PAGE = Path(__file__).parents[2] / "docs" / "diff.md"
 
@@ -82,7 +85,7 @@ def test_bad_input_gets_its_mend(run, args, words):
         ("d.tex", b"\\documentclass"),
         ("d.MD", b"# Derivative"),
         ("d.html", b"<!DOCTYPE"),
-        ("d.pdf", b"%PDF"),
+        pytest.param("d.pdf", b"%PDF", marks=needs_tex),
     ],
 )
 def test_the_ending_picks_the_format(run, tmp_path, name, start):

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 
 from derive import compare
 from derive.perceptron import NAMES
+
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "derivations.md").read_text("utf-8")
 
@@ -83,6 +86,7 @@ def test_bad_requests_say_what_to_do(run, arguments, complaint):
         "margins --set w=(0.5,-1),b=2,x=(3,1),y=-1",
     ],
 )
+@needs_tex
 def test_documents_compile_with_no_overfull_line(run, tmp_path, arguments):
     assert run("show", *arguments.split(), "-o", tmp_path / "notes.tex").exit_code == 0
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "notes.tex"]
@@ -91,6 +95,7 @@ def test_documents_compile_with_no_overfull_line(run, tmp_path, arguments):
     assert "Overfull" not in log.stdout
 
 
+@needs_tex
 def test_the_manuals_examples(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for line in "".join(examples("sh")).splitlines():

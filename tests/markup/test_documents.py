@@ -1,5 +1,6 @@
 import random
 import re
+import shutil
 import subprocess
 from math import exp, nan
 from xml.etree import ElementTree
@@ -36,6 +37,10 @@ from derive.markup import (
 )
 from derive.markup.pdf import compiled
 from derive.markup.symbols import CHARACTERS, COMMANDS
+
+needs_tex = pytest.mark.skipif(
+    not all(map(shutil.which, ("pdflatex", "pdftotext"))), reason="needs TeX"
+)
 
 LONG = " + ".join(rf"w_{{{i}}} x_{{{i}}}" for i in range(1, 25))
 TYPED = r"Élève Dvořák σ² ≤ ‖w‖ 100% a_b ~ ^ # & {x} <b> \input{x} ^^5c $ 中 ½ °"
@@ -106,6 +111,7 @@ def right_edge(pdf):
     return max(map(float, re.findall(rb'xMax="([\d.]+)"', boxes)))
 
 
+@needs_tex
 def test_a_document_compiles_within_its_margins():
     pdf, log = compiled(render(everything(), "latex"))
     assert "Overfull" not in log
@@ -113,6 +119,7 @@ def test_a_document_compiles_within_its_margins():
     assert right_edge(pdf) < (210 - 25 + 1) / 25.4 * 72
 
 
+@needs_tex
 def test_a_fragment_compiles_with_the_packages_that_it_names():
     fragment = render(everything(), "latex", fragment=True)
     packages = re.match("% Needs (.*)", fragment)[1]
@@ -137,6 +144,7 @@ def test_text_never_becomes_a_tex_command(text):
     assert "^^" not in to_tex(text)
 
 
+@needs_tex
 def test_any_formula_without_faults_compiles():
     draw = random.Random(2)
     tokens = [*"x2^_{}'()[]|&+=,é", "\\\\", r"\text{a}", r"\begin{cases}", r"\end{cases}"]

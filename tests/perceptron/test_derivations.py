@@ -263,3 +263,13 @@ def test_results_and_worked_examples_need_no_sympy():
         "sys.exit('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["sign", "sigmoid", "tanh", "relu"])
+def test_a_function_of_one_variable_has_no_partial_sign(name):
+    assert "∂" not in derivation(name).text()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_markup_is_left_in_the_text(name):
+    assert not re.search(r"[`$]|\\[a-z]", derivation(name).text())

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from fractions import Fraction
 from math import isclose, isfinite
@@ -26,6 +27,8 @@ from derive.steps.differentiation import differentiate, differentiation
 from derive.steps.differentiation.rules import Rules
 from derive.steps.differentiation.slopes import SLOPES
 from derive.steps.numeric import approximately
+
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 
 VECTORS = {"w": "vector", "x": "vector"}
 SIZED = {"w": "vector(2)", "x": "vector(2)", "A": "matrix(2, 2)"}
@@ -144,6 +147,23 @@ def test_sums_and_products(expression, result, conditions):
     assert (data["result"], data["conditions"]) == (written(result), conditions)
 
 
+def test_a_component_of_any_vector_is_an_entry_of_a_sympy_matrix():
+    w = sympy.MatrixSymbol("w", sympy.Symbol("D", integer=True), 1)
+    assert worked("norm(w)^2", "w_1", VECTORS).result == 2 * w[0, 0]
+
+
+def test_a_large_matrix_is_tested_at_a_smaller_size():
+    symbols = {"A": "matrix(30, 20)", "x": "vector(20)", "y": "vector(30)"}
+    derivation = worked("norm(A x - y)^2", "x", symbols)
+    assert to_plain(derivation.answer) == written("2 A^T (A x - y)", symbols)
+    assert derivation.steps[0].evidence == "numeric"
+
+
+def test_a_vector_by_one_component():
+    found = worked("b*relu(x) + w_1*x", "w_1", VECTORS).answer
+    assert to_plain(found) == "x"
+
+
 def test_a_chain_is_set_as_in_a_textbook():
     latex = " ".join(step.latex for step in worked("y*cos(x)^2").steps)
     assert r"\cos^{2}(x)" in latex
@@ -165,7 +185,7 @@ def test_every_row_of_the_table_checks(name):
 
 
 def test_every_function_of_numbers_has_a_rule():
-    special = {"root", "max", "min", "mod", "factorial", "binomial", "union"}
+    special = {"root", "max", "min", "mod", "round", "gcd", "factorial", "binomial", "union"}
     of_arrays = {"dot", "cross", "norm", "transpose", "det", "trace", "inverse"}
     assert set(FUNCTIONS) - set(SLOPES) == special | of_arrays
 
@@ -179,6 +199,8 @@ def test_every_function_of_numbers_has_a_rule():
         ("sign(x)", "At x = 0 the function jumps"),
         ("x + 1 if x > 2 else x", "At x = 2 the function jumps"),
         ("x*abs(x)", "so the derivative there is 0"),
+        ("round(x)", "where x + 1/2 is not a whole number"),
+        ("round(x, 1)", "where 10x + 1/2 is not a whole number"),
         ("floor(x)", "where x is not a whole number"),
         ("relu(a*x + b)", "Where ax + b = 0, ReLU(ax + b) has a kink"),
         ("abs(a*x^2)", "|ax²| can have a kink"),
@@ -289,6 +311,7 @@ def test_gradients_agree_with_sympy_and_finite_differences(expression, values):
     check_against_peers(expression, "w", VECTORS, values)
 
 
+@needs_tex
 def test_the_working_compiles_with_no_overfull_line():
     derivations = [worked(expression, wrt, VECTORS) for expression, wrt, _ in GRADIENTS]
     derivations.append(worked("sin(x^2 + 1)^3*exp(x/(1 + x))/sqrt(1 + log(x)^2)"))

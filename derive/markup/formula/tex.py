@@ -115,12 +115,13 @@ def _spaced(items: Sequence[Box]) -> str:
     for earlier, before, item in zip([None, None, *items], [None, *items], items, strict=False):
         sign = before and before.text == "-" and not (earlier and is_operand(earlier))
         applied = before and item.kind == "fence" and nucleus(before).kind not in OPERATORS
-        tight = not text or sign or (applied and not item.tex) or item.kind == "punctuation"
+        slash = before and "/" in (before.tex, item.tex)
+        tight = sign or slash or (applied and not item.tex) or item.kind == "punctuation"
         if item.tex == "'":
             # TeX reads a prime as an exponent, and will not have two exponents apart.
             text += "{}" * text.endswith("}") + "'"
         else:
-            text += " " * (not tight) + _item(item)
+            text += " " * (bool(text) and not tight) + _item(item)
     return text
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import prod
 
 from derive.errors import InputError
 from derive.notation import (
+    Domain,
     Node,
     NotationError,
     Scope,
@@ -15,9 +17,11 @@ from derive.notation import (
     walk,
 )
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Derivative, Index, Listing, Name, Series
-from derive.steps.evidence import Context, evidence_of
+from derive.notation.tree import Derivative, Index, Listing, Name, Series, holds_any
+from derive.steps.evidence import Context
 from derive.steps.forms import (
+    component_names,
+    is_numbered,
     mentions,
     pending,
     product,
@@ -25,31 +29,52 @@ from derive.steps.forms import (
     size,
     total,
 )
+from derive.steps.gram import has_open_vector
 from derive.steps.numeric import DIMENSION_TRIED, agree
 from derive.steps.step import Evidence
 
 MAX_BY_COMPONENTS = 700
+MOST_ENTRIES = 16
 
 
 class Referee:
     """SymPy evaluates the derivatives on each side, and the checker compares the sides."""
 
     def __init__(self, context: Context, whole: Node, lines: Sequence[Node]) -> None:
-        self.given = replace(context, scope=_checking_scope(whole, lines, context))
+        scope = _checking_scope(whole, lines, context)
+        self.given = replace(context, scope=scope)
+        # What holds for smaller matrices has only been tested.
+        shrunk = any(
+            shape not in (context.scope.arrays[n], (DIMENSION,))
+            for n, shape in scope.arrays.items()
+        )
+        self.at_best: Evidence = "numeric" if shrunk else "proof"
+        self.found: dict[tuple[Node, ...], Evidence] = {}
         self.proved: dict[tuple[Node, Node], bool] = {}
 
     def evidence(self, before: Node, after: Node, conditions: Sequence[Node]) -> Evidence:
-        if self.holds_in_general(before, after):
-            return "proof"
-        scope = self.given.scope
+        """With numbered components renamed in order, alike partial derivatives are checked once."""
         # A condition on every term of a sum holds the sum's index, which means nothing outside it.
         indices = {part.index for part in walk(before) if isinstance(part, Series)}
-        facts = [
-            *self.given.assumptions,
-            *(c for c in conditions if not indices & {*free_names(c)}),
-        ]
-        if verdict := Context(scope, tuple(facts)).same(before, after):
-            return evidence_of(verdict)
+        facts = [fact for fact in conditions if indices.isdisjoint(free_names(fact))]
+        claim = (before, after, *self.given.assumptions, *facts)
+        names = component_names(claim)
+        renamed = tuple(replaced(node, names) for node in claim)
+        if all(map(is_numbered, names)) and self.given.scope.arrays.keys().isdisjoint(
+            name for node in renamed for name in free_names(node)
+        ):
+            claim = renamed
+        if claim not in self.found:
+            self.found[claim] = self.weighed(*claim)
+        return self.found[claim]
+
+    def weighed(self, before: Node, after: Node, *facts: Node) -> Evidence:
+        if self.holds_in_general(before, after):
+            return "proof"
+        names = (name for node in (before, after, *facts) for name in free_names(node))
+        scope = self.given.scope.including(names)
+        if verdict := Context(scope, facts).same(before, after):
+            return self.at_best if verdict.evidence == "proof" else "numeric"
         if verdict.counterexample:
             return "refuted"
         with suppress(InputError):
@@ -83,16 +108,25 @@ class Referee:
 
 
 def _checking_scope(whole: Node, lines: Sequence[Node], context: Context) -> Scope:
-    """Long vectors are checked in every dimension at once, which is far less work."""
+    """Where no line depends on their sizes, long vectors take any dimension and matrices shrink."""
     scope = context.scope
-    parts = (part for node in (whole, *lines, *context.assumptions) for part in walk(node))
     shapes = {name: scope.arrays[name] for name in free_names(whole) if name in scope.arrays}
-    if any(DIMENSION in shape for shape in shapes.values()):
+    if not shapes or has_open_vector(whole, scope):
         return scope
-    long = all(len(shape) == 1 and int(shape[0]) > DIMENSION_TRIED for shape in shapes.values())
-    if long and not any(isinstance(part, Index | Listing | Series) for part in parts):
+    sizeless = not any(
+        holds_any(node, (Index, Listing, Series)) for node in (whole, *lines, *context.assumptions)
+    )
+    if sizeless and all(
+        not shape[1:] and int(shape[0]) > DIMENSION_TRIED for shape in shapes.values()
+    ):
         return scope.declare(dict.fromkeys(shapes, "vector"))
-    if shapes and size(components(pending(whole)[0].args[0], scope)) > MAX_BY_COMPONENTS:
+    if sizeless and any(prod(map(int, shape)) > MOST_ENTRIES for shape in shapes.values()):
+        small = {
+            n: Domain(tuple(min(int(k), DIMENSION_TRIED) for k in shape))
+            for n, shape in shapes.items()
+        }
+        return scope.declare(small)
+    if size(components(pending(whole)[0].args[0], scope)) > MAX_BY_COMPONENTS:
         raise NotationError(
             "This has too many components to check. Give its symbols smaller sizes."
         )

@@ -19,9 +19,10 @@ from derive.notation import (
 from derive.notation.scope import is_vector
 from derive.notation.tree import Add, Derivative, Listing, Multiply, Negate, Piecewise, Series
 from derive.steps.differentiation.needs import Need, guarded, unsettled
-from derive.steps.differentiation.rules import NoVectorRuleError, Rule, Rules
+from derive.steps.differentiation.rules import Rules
 from derive.steps.differentiation.tidying import Tidier
-from derive.steps.differentiation.vectors import with_dots
+from derive.steps.differentiation.variable import Rule
+from derive.steps.differentiation.vectors import NoVectorRuleError, with_dots
 from derive.steps.evidence import Context
 from derive.steps.forms import mentions, neater, negated, pending, product, size, total, unused
 from derive.steps.gram import has_open_vector, without_sums

@@ -1,33 +1,28 @@
 """The rules. Each takes one derivative apart, and leaves those of its parts to be found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from math import factorial
 
-from derive.markup import math
 from derive.notation import (
     TRUE,
     Node,
     NotationError,
     Scope,
     call,
-    components,
-    free_names,
     number,
     parse,
     rational,
     relation,
     shape_of,
     substitute,
-    to_plain,
     walk,
 )
-from derive.notation.scope import DIMENSION, is_vector
+from derive.notation.scope import is_vector
 from derive.notation.tree import (
     Add,
     Call,
     Constant,
-    Derivative,
     Divide,
     Index,
     Listing,
@@ -41,39 +36,25 @@ from derive.notation.tree import (
     Series,
 )
 from derive.steps.differentiation.needs import Need, edges, strict
-from derive.steps.differentiation.slopes import BREAKS, KINK, SLOPES
-from derive.steps.differentiation.vectors import component, pulled_back
+from derive.steps.differentiation.slopes import BREAKS, JUMP, KINK, SLOPES
+from derive.steps.differentiation.variable import Rule
+from derive.steps.differentiation.vectors import VectorRules
 from derive.steps.forms import (
     ONE,
     TWO,
     ZERO,
     balanced,
-    mentions,
-    neater,
     negated,
     nonzero,
     power,
     product,
     quotient,
     total,
-    unused,
 )
-from derive.steps.gram import has_open_vector
 from derive.steps.pieces import written_out
-from derive.steps.textbook import typeset
 
 MOST_FACTORS = 8
-
-
-@dataclass(frozen=True)
-class Rule:
-    reason: str
-    result: Node
-    needs: tuple[Need, ...] = ()
-
-
-class NoVectorRuleError(NotationError):
-    """A gradient in any dimension that can be written only one component at a time."""
+HALF = quotient(ONE, TWO)
 
 
 @cache
@@ -81,36 +62,7 @@ def _template(text: str) -> Node:
     return parse(text, Scope(open=True))
 
 
-@dataclass(frozen=True)
-class Rules:
-    """The rules for differentiating by `variable`. `inner` is a free name for inner functions."""
-
-    variable: Node
-    scope: Scope
-    inner: str = "u"
-
-    @property
-    def name(self) -> str:
-        return free_names(self.variable)[0]
-
-    def d(self, body: Node) -> Node:
-        return Derivative(args=(body, self.variable))
-
-    def varies(self, node: Node) -> bool:
-        """Other numbered components are constants when one of them is the variable."""
-        if isinstance(node, Index) and isinstance(self.variable, Index):
-            places = (*node.args[1:], *self.variable.args[1:])
-            if isinstance(node.args[0], Name) and None not in map(rational, places):
-                return node == self.variable
-        return mentions(node, self.name) and (not node.args or any(map(self.varies, node.args)))
-
-    def shown(self, node: Node) -> str:
-        return math(typeset(node, self.scope))
-
-    def zero(self, body: Node) -> Node:
-        arrays = [part for part in (self.variable, body) if shape_of(part, self.scope)]
-        return Multiply(args=(ZERO, *arrays)) if arrays else ZERO
-
+class Rules(VectorRules):
     def rule(self, body: Node) -> Rule:
         if not self.varies(body):
             return Rule(f"It does not depend on {self.shown(self.variable)}.", self.zero(body))
@@ -123,59 +75,6 @@ class Rules:
         if shape_of(self.variable, self.scope) and self.needs_components(body):
             return self.by_components(body)
         return self.compound(body) or self.by_components(body)
-
-    def needs_components(self, body: Node) -> bool:
-        """Whether vector notation would break down further on, and leave a mixture."""
-        if len(shape_of(self.variable, self.scope)) > 1:
-            # A matrix has a rule only where it multiplies a constant vector.
-            products = (part for part in walk(body) if isinstance(part, Multiply))
-            applied = sum(
-                part.args[-2] == self.variable
-                and not self.varies(part.args[-1])
-                and is_vector(shape_of(part, self.scope))
-                and not any(shape_of(factor, self.scope) for factor in part.args[:-2])
-                for part in products
-            )
-            if applied < sum(part == self.variable for part in walk(body)):
-                return True
-        return any(
-            isinstance(part, Index | Listing)
-            or (isinstance(part, Call) and part.function in SLOPES and shape_of(part, self.scope))
-            for part in walk(body)
-            if self.varies(part)
-        )
-
-    def linear(self, body: Node) -> Node | None:
-        """The coefficient of the variable, if the body is a multiple of it plus a constant."""
-        if body == self.variable:
-            return ONE
-        varying = [part for part in body.args if self.varies(part)]
-        if len(varying) != 1:
-            return None
-        if isinstance(body, Call) and body.function == "dot" and Name(self.name) in body.args:
-            return self.projected(next(part for part in body.args if part not in varying))
-        if (slope := self.linear(varying[0])) is None:
-            return None
-        others = [part for part in body.args if part not in varying]
-        match body:
-            case Add():
-                return slope
-            case Negate():
-                return negated(slope)
-            case Multiply() if not any(shape_of(part, self.scope) for part in varying):
-                return product(*others, slope)
-            case Divide(args=[top, bottom]) if top in varying:
-                return quotient(slope, bottom)
-        return None
-
-    def curved(self, *parts: Node) -> bool:
-        return any(self.varies(part) and self.linear(part) is None for part in parts)
-
-    def projected(self, gradient: Node) -> Node:
-        """A partial derivative is one component of the gradient."""
-        if isinstance(self.variable, Index):
-            return component(gradient, self.variable.args[1], self.scope)
-        return gradient
 
     def compound(self, body: Node) -> Rule | None:
         d = self.d
@@ -208,43 +107,6 @@ class Rules:
             case Index():
                 return self.entry(body)
         return None
-
-    def entry(self, body: Index) -> Rule | None:
-        vector, place, *further = body.args
-        if further or not isinstance(self.variable, Index) or self.variable.args[2:]:
-            return None
-        if vector == Name(self.name):
-            same = relation(self.variable.args[1], "=", place)
-            reason = r"No component depends on another: $\delta$ is 1 for equal indices, else 0."
-            return Rule(reason, Piecewise(args=(ONE, same, ZERO, TRUE)))
-        inside = component(vector, place, self.scope)
-        return None if inside == body else Rule("Take the component.", self.d(inside))
-
-    def series(self, body: Series) -> Rule | None:
-        term, *limits = body.args
-        if any(map(self.varies, limits)):
-            raise NotationError("There is no derivative by a number of terms.", body.span)
-        is_counted = not any(map(free_names, limits))
-        if body.operation != "sum":
-            rates = replace(body, operation="sum", args=(quotient(self.d(term), term), *limits))
-            needs = tuple(map(Need, nonzero(term)))
-            return None if is_counted else Rule("Product rule.", product(body, rates), needs)
-        if isinstance(self.variable, Index) and ((rule := self.one_term(body)) or is_counted):
-            return rule
-        return Rule("Sum rule, term by term.", replace(body, args=(self.d(term), *limits)))
-
-    def one_term(self, body: Series) -> Rule | None:
-        """In a sum over every component, one term holds the component that varies."""
-        term, first, last = body.args
-        vector, place, *further = self.variable.args
-        uses = [part for part in walk(term) if part == vector]
-        own = [part for part in walk(term) if part == Index(args=(vector, Name(body.index)))]
-        length = shape_of(vector, self.scope)[0]
-        whole = first == ONE and to_plain(last) == str(length)
-        if further or not whole or len(uses) > len(own):
-            return None
-        reason = f"Only one term holds {self.shown(self.variable)}."
-        return Rule(reason, self.d(substitute(term, {body.index: place})))
 
     def factors(self, body: Node) -> Rule | None:
         d = self.d
@@ -304,10 +166,8 @@ class Rules:
             outer = Power(args=(base, u))
             return self.chain(outer, product(outer, call("log", base)), exponent, positive)
         if isinstance(base, Call) and base.function == "norm" and exponent == TWO:
-            (inside,) = base.args
-            if is_vector(shape_of(inside, self.scope)) and (
-                rule := self.norm(inside, squared=True)
-            ):
+            of_vector = is_vector(shape_of(base.args[0], self.scope))
+            if of_vector and (rule := self.norm(base.args[0], squared=True)):
                 return rule
         value = rational(exponent)
         lower = total(exponent, number(-1)) if value is None else number(value - 1)
@@ -348,11 +208,23 @@ class Rules:
                 return Rule("Write it out.", self.d(written))
             case "max" | "min", _:
                 return self.extreme(body)
+            case "round", _ if not any(map(self.varies, others)):
+                halfway = total(
+                    product(*(power(number(10), n) for n in others if n != ZERO), first), HALF
+                )
+                need = Need(
+                    relation(halfway, "!=", call("floor", halfway)), body, JUMP[self.curved(first)]
+                )
+                return Rule("Rounding is constant between its jumps.", self.zero(body), (need,))
+            case "factorial" | "binomial", _:
+                raise NotationError(
+                    "Its derivative needs the digamma function, which has no notation here. "
+                    "Write it as a product.",
+                    body.span,
+                )
             case name, _ if name not in SLOPES:
                 raise NotationError(
-                    f"The derivative of {name} needs the digamma function, which has no notation "
-                    "here. Write it as a product.",
-                    body.span,
+                    f"{name} takes a whole number, so it has no derivative.", body.span
                 )
         u = {"u": Name(self.inner)}
         slope, condition = SLOPES[body.function]
@@ -386,56 +258,3 @@ class Rules:
                     needs += [Need(edge, None, "changes piece") for edge in edges(part)]
             args += [self.piece(value), condition if condition == TRUE else strict(condition)]
         return Rule("Each piece in turn.", Piecewise(args=tuple(args)), tuple(needs))
-
-    def gradient(self, vector: Node, held: Node) -> Node | None:
-        """The derivative of `vector`·`held`, if `held` were constant."""
-        if not self.varies(vector):
-            return self.zero(ONE)
-        if self.name not in self.scope.arrays:
-            return call("dot", held, self.d(vector))
-        return pulled_back(vector, held, self)
-
-    def dot(self, left: Node, right: Node) -> Rule | None:
-        first, second = self.gradient(left, right), self.gradient(right, left)
-        if first is None or second is None:
-            return None
-        return Rule("Product rule for a dot product.", total(first, second))
-
-    def norm(self, vector: Node, squared: bool = False) -> Rule | None:
-        if (half := self.gradient(vector, vector)) is None:
-            return None
-        length, inner = call("norm", vector), rf"\mathbf{{{self.inner}}}"
-        outer = rf"\lVert {inner} \rVert" + "^2" * squared
-        naming = math(f"{inner} = {typeset(vector, self.scope)}")
-        reason = f"Chain rule on {math(outer)}, with inner function {naming}."
-        if vector == Name(self.name):
-            reason = f"Derivative of the {'squared ' * squared}length."
-        if squared:
-            return Rule(reason, product(TWO, half))
-        need = Need(balanced(relation(vector, "!=", ZERO)), length, KINK[self.curved(vector)])
-        return Rule(reason, quotient(half, length), (need,))
-
-    def by_components(self, body: Node) -> Rule:
-        if has_open_vector(self.d(body), self.scope):
-            return self.as_sum(body)
-        spelled = neater(components(body, self.scope))
-        if shape_of(self.variable, self.scope):
-            slopes = components(self.d(spelled), self.scope)
-            return Rule("One partial derivative for each component.", slopes)
-        if spelled == body:
-            raise NotationError("This has no rule. Write it out.", body.span)
-        return Rule("Write out the components.", self.d(spelled))
-
-    def as_sum(self, body: Node) -> Rule:
-        """In any dimension, the components of a dot product or a length are the terms of a sum."""
-        if (
-            not isinstance(body, Call)
-            or body.function not in ("dot", "norm")
-            or shape_of(self.variable, self.scope)
-        ):
-            raise NoVectorRuleError("Give the vectors a size, as in vector(3).", body.span)
-        index = unused("iklm", self.d(body))
-        factors = [component(vector, Name(index), self.scope) for vector in body.args]
-        term = product(*factors) if factors[1:] else power(factors[0], TWO)
-        whole = Series(index, args=(term, ONE, Name(DIMENSION)))
-        return Rule("Write it as a sum.", self.d(whole if factors[1:] else call("sqrt", whole)))

@@ -1,25 +1,59 @@
-"""Keeping a gradient in vector notation, whatever the dimension."""
+"""Rules for vectors and sums. They keep to vector notation where they can."""
 
-from __future__ import annotations
+from dataclasses import replace
 
-from typing import TYPE_CHECKING
-
-from derive.notation import FUNCTIONS, Node, Scope, call, free_names, map_args, shape_of
-from derive.notation.scope import is_array
+from derive.markup import math
+from derive.notation import (
+    TRUE,
+    Node,
+    NotationError,
+    Scope,
+    call,
+    components,
+    free_names,
+    map_args,
+    relation,
+    shape_of,
+    substitute,
+    to_plain,
+    walk,
+)
+from derive.notation.scope import DIMENSION, is_vector
 from derive.notation.tree import (
     Add,
     Call,
     Divide,
     Index,
+    Listing,
     Multiply,
     Name,
     Negate,
     Piecewise,
+    Series,
 )
-from derive.steps.forms import ONE, negated, product, quotient, total
+from derive.steps.differentiation.needs import Need
+from derive.steps.differentiation.slopes import KINK, SLOPES
+from derive.steps.differentiation.variable import Rule, Variable, component
+from derive.steps.forms import (
+    ONE,
+    TWO,
+    ZERO,
+    balanced,
+    neater,
+    negated,
+    nonzero,
+    power,
+    product,
+    quotient,
+    total,
+    unused,
+)
+from derive.steps.gram import has_open_vector
+from derive.steps.textbook import typeset
 
-if TYPE_CHECKING:
-    from derive.steps.differentiation.rules import Rules
+
+class NoVectorRuleError(NotationError):
+    """A gradient in any dimension that can be written only one component at a time."""
 
 
 def with_dots(node: Node, scope: Scope) -> Node:
@@ -39,46 +73,148 @@ def with_dots(node: Node, scope: Scope) -> Node:
     return product(*factors, *run)
 
 
-def pulled_back(vector: Node, held: Node, rules: Rules) -> Node | None:
-    """The derivative of `vector`·`held` with `held` fixed, or None if it needs components."""
-    if vector == Name(rules.name):
-        return rules.projected(held)
-    scope = rules.scope
-    match vector:
-        case Call("transpose", args=[inner]):
-            return pulled_back(inner, held, rules)
-        case Negate(args=[inner]):
-            pulled = pulled_back(inner, held, rules)
-            return pulled and negated(pulled)
-        case Add(args=terms):
-            parts = [pulled_back(term, held, rules) for term in filter(rules.varies, terms)]
-            return None if None in parts else total(*filter(None, parts))
-        case Divide(args=[inner, divisor]):
-            return pulled_back(Multiply(args=(quotient(ONE, divisor), inner)), held, rules)
-        case Multiply(args=factors):
-            arrays = [factor for factor in factors if shape_of(factor, scope)]
-            scale = product(*(factor for factor in factors if factor not in arrays))
-            inner = product(*arrays)
-            terms = (product(call("dot", inner, held), rules.d(scale)),) * rules.varies(scale)
-            if not rules.varies(inner):
-                return total(*terms)
-            if arrays[1:] and arrays[0] == rules.variable:
-                row = call("transpose", product(*arrays[1:]))
-                return total(product(scale, held, row), *terms)
-            if arrays[1:]:
-                if rules.varies(arrays[0]) or len(shape_of(arrays[0], scope)) != 2:
-                    return None
-                inner, held = product(*arrays[1:]), product(call("transpose", arrays[0]), held)
-            pulled = pulled_back(inner, held, rules)
-            return pulled and total(product(scale, pulled), *terms)
-    return None
+class VectorRules(Variable):
+    def needs_components(self, body: Node) -> bool:
+        """Whether vector notation would break down further on, and leave a mixture."""
+        if len(shape_of(self.variable, self.scope)) > 1:
+            # A matrix has a rule only where it multiplies a constant vector.
+            products = (part for part in walk(body) if isinstance(part, Multiply))
+            applied = sum(
+                part.args[-2] == self.variable
+                and not self.varies(part.args[-1])
+                and is_vector(shape_of(part, self.scope))
+                and not any(shape_of(factor, self.scope) for factor in part.args[:-2])
+                for part in products
+            )
+            if applied < sum(part == self.variable for part in walk(body)):
+                return True
+        return any(
+            isinstance(part, Index | Listing)
+            or (isinstance(part, Call) and part.function in SLOPES and shape_of(part, self.scope))
+            for part in walk(body)
+            if self.varies(part)
+        )
 
+    def pulled_back(self, vector: Node, held: Node) -> Node | None:
+        """The derivative of `vector`·`held` with `held` fixed, or None if it needs components."""
+        if vector == Name(self.name):
+            return self.projected(held)
+        scope = self.scope
+        match vector:
+            case Call("transpose", args=[inner]):
+                return self.pulled_back(inner, held)
+            case Negate(args=[inner]):
+                pulled = self.pulled_back(inner, held)
+                return pulled and negated(pulled)
+            case Add(args=terms):
+                parts = [self.pulled_back(term, held) for term in filter(self.varies, terms)]
+                return None if None in parts else total(*filter(None, parts))
+            case Divide(args=[inner, divisor]):
+                return self.pulled_back(Multiply(args=(quotient(ONE, divisor), inner)), held)
+            case Multiply(args=factors):
+                arrays = [factor for factor in factors if shape_of(factor, scope)]
+                scale = product(*(factor for factor in factors if factor not in arrays))
+                inner = product(*arrays)
+                terms = (product(call("dot", inner, held), self.d(scale)),) * self.varies(scale)
+                if not self.varies(inner):
+                    return total(*terms)
+                if arrays[1:] and arrays[0] == self.variable:
+                    row = call("transpose", product(*arrays[1:]))
+                    return total(product(scale, held, row), *terms)
+                if arrays[1:]:
+                    if self.varies(arrays[0]) or len(shape_of(arrays[0], scope)) != 2:
+                        return None
+                    inner, held = product(*arrays[1:]), product(call("transpose", arrays[0]), held)
+                pulled = self.pulled_back(inner, held)
+                return pulled and total(product(scale, pulled), *terms)
+        return None
 
-def component(vector: Node, index: Node, scope: Scope) -> Node:
-    """The index goes as far in as it can: (2 sigmoid(w))_i is 2 sigmoid(w_i)."""
-    arrays = [part for part in vector.args if is_array(shape_of(part, scope))]
-    elementwise = isinstance(vector, Call) and FUNCTIONS[vector.function].elementwise
-    scaled = isinstance(vector, Negate | Multiply | Divide) and not arrays[1:]
-    if not (elementwise or scaled or isinstance(vector, Add | Piecewise)):
-        return Index(args=(vector, index))
-    return map_args(vector, lambda part: component(part, index, scope) if part in arrays else part)
+    def gradient(self, vector: Node, held: Node) -> Node | None:
+        """The derivative of `vector`·`held`, if `held` were constant."""
+        if not self.varies(vector):
+            return self.zero(ONE)
+        if self.name not in self.scope.arrays:
+            return call("dot", held, self.d(vector))
+        return self.pulled_back(vector, held)
+
+    def dot(self, left: Node, right: Node) -> Rule | None:
+        first, second = self.gradient(left, right), self.gradient(right, left)
+        if first is None or second is None:
+            return None
+        return Rule("Product rule for a dot product.", total(first, second))
+
+    def norm(self, vector: Node, squared: bool = False) -> Rule | None:
+        if (half := self.gradient(vector, vector)) is None:
+            return None
+        length, inner = call("norm", vector), rf"\mathbf{{{self.inner}}}"
+        outer = rf"\lVert {inner} \rVert" + "^2" * squared
+        naming = math(f"{inner} = {typeset(vector, self.scope)}")
+        reason = f"Chain rule on {math(outer)}, with inner function {naming}."
+        if vector == Name(self.name):
+            reason = f"Derivative of the {'squared ' * squared}length."
+        if squared:
+            return Rule(reason, product(TWO, half))
+        need = Need(balanced(relation(vector, "!=", ZERO)), length, KINK[self.curved(vector)])
+        return Rule(reason, quotient(half, length), (need,))
+
+    def by_components(self, body: Node) -> Rule:
+        if has_open_vector(self.d(body), self.scope):
+            return self.as_sum(body)
+        spelled = neater(components(body, self.scope))
+        if shape_of(self.variable, self.scope):
+            slopes = components(self.d(spelled), self.scope)
+            return Rule("One partial derivative for each component.", slopes)
+        if spelled == body:
+            raise NotationError("This has no rule. Write it out.", body.span)
+        return Rule("Write out the components.", self.d(spelled))
+
+    def as_sum(self, body: Node) -> Rule:
+        """In any dimension, the components of a dot product or a length are the terms of a sum."""
+        if (
+            not isinstance(body, Call)
+            or body.function not in ("dot", "norm")
+            or shape_of(self.variable, self.scope)
+        ):
+            raise NoVectorRuleError("Give the vectors a size, as in vector(3).", body.span)
+        index = unused("iklm", self.d(body))
+        factors = [component(vector, Name(index), self.scope) for vector in body.args]
+        term = product(*factors) if factors[1:] else power(factors[0], TWO)
+        whole = Series(index, args=(term, ONE, Name(DIMENSION)))
+        return Rule("Write it as a sum.", self.d(whole if factors[1:] else call("sqrt", whole)))
+
+    def entry(self, body: Index) -> Rule | None:
+        vector, place, *further = body.args
+        if further or not isinstance(self.variable, Index) or self.variable.args[2:]:
+            return None
+        if vector == Name(self.name):
+            same = relation(self.variable.args[1], "=", place)
+            reason = r"No component depends on another: $\delta$ is 1 for equal indices, else 0."
+            return Rule(reason, Piecewise(args=(ONE, same, ZERO, TRUE)))
+        inside = component(vector, place, self.scope)
+        return None if inside == body else Rule("Take the component.", self.d(inside))
+
+    def series(self, body: Series) -> Rule | None:
+        term, *limits = body.args
+        if any(map(self.varies, limits)):
+            raise NotationError("There is no derivative by a number of terms.", body.span)
+        is_counted = not any(map(free_names, limits))
+        if body.operation != "sum":
+            rates = replace(body, operation="sum", args=(quotient(self.d(term), term), *limits))
+            needs = tuple(map(Need, nonzero(term)))
+            return None if is_counted else Rule("Product rule.", product(body, rates), needs)
+        if isinstance(self.variable, Index) and ((rule := self.one_term(body)) or is_counted):
+            return rule
+        return Rule("Sum rule, term by term.", replace(body, args=(self.d(term), *limits)))
+
+    def one_term(self, body: Series) -> Rule | None:
+        """In a sum over every component, one term holds the component that varies."""
+        term, first, last = body.args
+        vector, place, *further = self.variable.args
+        uses = [part for part in walk(term) if part == vector]
+        own = [part for part in walk(term) if part == Index(args=(vector, Name(body.index)))]
+        length = shape_of(vector, self.scope)[0]
+        whole = first == ONE and to_plain(last) == str(length)
+        if further or not whole or len(uses) > len(own):
+            return None
+        reason = f"Only one term holds {self.shown(self.variable)}."
+        return Rule(reason, self.d(substitute(term, {body.index: place})))

@@ -28,15 +28,15 @@ from derive.steps.differentiation.breaks import Remarks
 from derive.steps.differentiation.checks import Referee
 from derive.steps.differentiation.expansion import Expansion
 from derive.steps.differentiation.needs import unsettled
-from derive.steps.differentiation.rules import NoVectorRuleError
-from derive.steps.differentiation.vectors import component, with_dots
+from derive.steps.differentiation.variable import component
+from derive.steps.differentiation.vectors import NoVectorRuleError, with_dots
 from derive.steps.evidence import Context, with_names
 from derive.steps.forms import unused
 from derive.steps.step import Evidence, Link, Step
 from derive.steps.textbook import listed, typeset
 
 MAX_ORDER = 6
-_NO_VECTOR_FORM = "This has no form in vector notation, so here is its general component."
+_NO_VECTOR_FORM = "No rule keeps this in vector notation, so take a general component."
 
 
 @dataclass(frozen=True, repr=False)

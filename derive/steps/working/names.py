@@ -49,7 +49,7 @@ class Names:
     used: set[str] = field(default_factory=set)
 
     def define(self, equation: Node, explicit: bool) -> bool:
-        """Take `name = formula` as a definition, if it can be one."""
+        """Take `name = formula` as a definition, if it can be one or is said to be."""
         match equation:
             case Relation(("=", *_), args=[Name(name), value, *_]) if name not in self.values:
                 # Beneath a formula in x, `x = ...` solves for it unless it brings in a new name.

@@ -104,8 +104,7 @@ def read_rows(text: str) -> tuple[list[Row], list[int]]:
             prose.append(fragment.line)
             continue
         body = unnumbered(body, len(rows) + 1)
-        instruction = _INSTRUCTION.match(body)
-        role = _ROLES.get(instruction["verb"].lower(), "") if instruction else ""
+        role = _role(body)
         body, remark = without_remark(_without_heading(body))
         row = Row(fragment.line, body, remark=remark or fragment.remark, role=role)
         if rows and (dangling := _DANGLING.search(rows[-1].text[-80:])):
@@ -180,6 +179,14 @@ def _is_prose(text: str, outside: bool, first: bool) -> bool:
         return True
     bare = _without_heading(unnumbered(text, 1))
     return first and not re.search(r"[+*^]|\\frac|\w\(|\s[-/]\s*\d|\w/\w", bare)
+
+
+def _role(text: str) -> str:
+    """`Let u = 1` has one, and `Let us divide: x = 1` has none."""
+    found = _INSTRUCTION.match(text)
+    if not found or re.match(r"[A-Za-z]{2,},?\s+[^\s=<>:]|.*:(?!=)", text[found.end() :]):
+        return ""
+    return _ROLES.get(found["verb"].lower(), "")
 
 
 def _without_heading(text: str) -> str:

@@ -151,7 +151,7 @@ class Reader:
             may_define
             and needed
             and not sentence.role
-            and self.names.define(node, row.role == "let")
+            and self.names.define(node, row.role == "let" and not self.solving)
         ):
             sentence.defines = True
             sentence.asserted = bool(current)
