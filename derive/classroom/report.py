@@ -49,9 +49,8 @@ def _spread(marks: Marks) -> Iterator[Block]:
 
 def _students(marks: Marks) -> Iterator[Block]:
     rows = [
-        [escape(listed([who])), _points(sum(filter(None, scores))), str(waiting or "")]
-        for who, scores in marks.scores.items()
-        for waiting in [marks.waiting(who)]
+        [escape(listed([who])), _points(total), str(marks.waiting(who) or "")]
+        for who, total in zip(marks.scores, totals(marks), strict=True)
     ]
     yield Heading("Students")
     yield Table(["Student", f"Total of {marks.maximum:g}", "To review"], rows, "lrr")
@@ -90,9 +89,8 @@ def _charts(items: Sequence[Item]) -> Iterator[Block]:
 def _spellings(item: Item, wrong: WrongAnswer) -> str:
     if item.part.kind in LETTERED:
         return wrong.spellings[0]
-    return " or ".join(map(_typed, wrong.spellings[:3])) + " and others" * (
-        len(wrong.spellings) > 3
-    )
+    shown, more = wrong.spellings[:3], wrong.spellings[3:]
+    return " or ".join(map(_typed, shown)) + " and others" * bool(more)
 
 
 def _without_empty_columns(header: list[str], rows: list[list[str]], align: str) -> Table:
@@ -113,6 +111,9 @@ def _wrong_answers(items: Sequence[Item], full: bool) -> Iterator[Block]:
         for item in missed:
             rows = [[*cells(item, wrong), escape(wrong.note)] for wrong in item.wrong_answers]
             yield Heading(escape(item.part.name), 2)
+            if not item.part.question.drawn:
+                asked = item.part.variant(0)
+                yield Paragraph(f"{asked.stem}\n\n{asked.prompt}".strip())
             yield _without_empty_columns([*header, "Note"], rows, "r")
     elif missed:
         rows = [

@@ -30,6 +30,10 @@ _DATES = [
 _DATE = re.compile(rf"({'|'.join(_DATES)})([ T]\d\d?:.*)?", re.I)
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|#+|Err:\d+")
 _SPLIT_BRACKETS = re.compile(r"[(\[{][^()\[\]{}\0]++(?:\0[^()\[\]{}\0]++)+[)\]}]")
+# A formula that brings the answer from other cells, as no student's mathematics would.
+_FETCHES = re.compile(r'[!$&"]|\d:[A-Z]|\b(?:TRIM|CLEAN|LOWER|CONCAT\w*|IF\w*|\wLOOKUP)\(')
+# What a spreadsheet takes for a function or a cell's address.
+_CAPITALISED = re.compile(r"[A-Z]{2,}(?=\()|[A-Z](?=\d)")
 _VARIANT = re.compile(r"(?:(?:paper|variant|v) ?)?(\d{1,18})(?:[.,]0+)?", re.I | re.A)
 
 
@@ -53,11 +57,13 @@ class Responses:
     notes: list[str]
 
 
-def _answer(row: Row, column: int) -> str:
-    """A spreadsheet takes `-x + 1` or `=1/3` for a formula. Here they are what was typed."""
-    formula = row.formulas.get(column, "") if row.formulas else ""
-    typed = formula.startswith(("=-", "=+")) or not re.search(r"[A-Z]\$?\d", formula)
-    return (formula if formula and typed else row.cell(column)).removeprefix("=").strip()
+def _answer(row: Row, column: int, part: Part | None) -> str:
+    """A spreadsheet takes `-x1 + 1` or `=1/3` for a formula. Here they are what was typed."""
+    formula = row.formulas.get(column) if row.formulas else None
+    if not formula or _FETCHES.search(formula):
+        return row.cell(column).removeprefix("=").strip()
+    symbols = part.variant(0).scope.symbols if part else {}
+    return _CAPITALISED.sub(lambda m: m[0] if m[0] in symbols else m[0].lower(), formula[1:])
 
 
 def _damage(answer: str, part: Part) -> str:
@@ -209,17 +215,17 @@ class Reader:
                 spilt = row.cells[answer : answer + 1 + len(row.cells) - self.named]
                 yield self._response(row, question, (self.separator or "").join(spilt), shift)
             else:
-                yield self._response(row, question, _answer(row, answer), unknown.get(name, ""))
+                typed = _answer(row, answer, self.exam.parts.get(question))
+                yield self._response(row, question, typed, unknown.get(name, ""))
 
     def wide(self) -> Iterator[Response]:
-        questions = {column: part.name for column, part in self.header.questions.items()}
         # Moodle writes a dash where there is no answer.
         blank = "-" * any(map(is_numbered_answer, self.header.row.cells))
         for row in self.rows:
             shift = self._shift(row)
-            for column, name in questions.items():
-                answer = _answer(row, column)
-                yield self._response(row, name, "" if answer == blank else answer, shift)
+            for column, part in self.header.questions.items():
+                answer = _answer(row, column, part)
+                yield self._response(row, part.name, "" if answer == blank else answer, shift)
 
 
 def read_responses(

@@ -116,6 +116,15 @@ def test_a_workbook_gives_back_what_was_typed(run, bank, tmp_path):
     assert (rows[0]["student"], outcome(rows)) == ("17", [("correct", 1), ("invalid", None)])
 
 
+def test_a_workbook_does_not_take_components_for_cells(run, example_bank, tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["student", "boundary"], ["a", "=X1-2*X2+4>0"], ["b", "=-X1+ABS(2)*X2<4"]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    rows = json.loads(run("grade", example_bank, tmp_path / "a.xlsx", "--json").stdout)
+    assert outcome(rows) == [("correct", 1)] * 2
+
+
 def test_a_choice_needs_its_variant_only_when_given_by_letter(run, example_bank, tmp_path):
     (tmp_path / "a.csv").write_text("student,bias\na,It slides without turning.\nb,c\n")
     rows = json.loads(run("grade", example_bank, tmp_path / "a.csv", "--json").stdout)

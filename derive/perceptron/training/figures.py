@@ -1,6 +1,6 @@
 """Pictures of a run: the boundary as training moves it, and the mistakes in each epoch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -37,14 +37,15 @@ def _boundary(update: Update, colour: int) -> Boundary:
     return Boundary(normal, b, f"update {update.number}", colour, dashed=not final, shade=final)
 
 
+def _padded(values: Sequence[float]) -> tuple[float, float]:
+    room = (max(values) - min(values)) / 2 or 1.0
+    return min(values) - room, max(values) + room
+
+
 def _moving_boundary(run: Training) -> Figure:
     classes = list(_classes(run))
     xs, ys = zip(*(point for marks in classes for point in marks.points), strict=True)
-    x_range, y_range = (
-        (min(values) - pad, max(values) + pad)
-        for values in (xs, ys)
-        for pad in [0.5 * (max(values) - min(values)) or 1.0]
-    )
+    x_range, y_range = _padded(xs), _padded(ys)
 
     def in_frame(update: Update) -> bool:
         line = _boundary(update, FINAL_COLOUR)
@@ -60,7 +61,8 @@ def _moving_boundary(run: Training) -> Figure:
         caption += f" It ends at update {last.number}."
     if len(xs) < len(run.data.labels):
         caption += f" {len(xs)} of the points are drawn."
-    names = [escape(name) or f"$x_{at}$" for at, name in enumerate(run.data.features, 1)]
+    features = enumerate(run.data.features, 1)
+    names = [f"$x_{at}$" if name in ("", f"x{at}") else escape(name) for at, name in features]
     x_label, y_label = [*names, ""][:2]
     return Figure([*lines, *classes], caption, x_label, y_label, x_range, y_range)
 

@@ -29,7 +29,7 @@ def _is_short_fraction(value: Exact) -> bool:
 
 def _number(value: Exact) -> str:
     if _is_short_fraction(value):
-        return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        return str(value)
     shown = _decimal(value)
     if -5 <= shown.adjusted() < 6 or (shown == value and 0 < shown.adjusted() < 9):
         return f"{shown:f}"
@@ -124,15 +124,19 @@ def _outcome(run: Training) -> str:
     )
 
 
+def _term(size: Exact, name: str) -> str:
+    if not name:
+        return _number(size)
+    if _is_short_fraction(size):
+        return rf"\tfrac{{{size.numerator}}}{{{size.denominator}}} {name}"
+    return name if size == 1 else rf"{_number(size)} \, {name}"
+
+
 def _left_side(weights: Vector) -> str:
     """`x_1 - 2 x_2 + 3`"""
     names = [f"x_{{{index}}}" for index in range(1, len(weights))]
-    terms = [
-        f"{'-' if value < 0 else '+'} "
-        + (name if name and abs(value) == 1 else f"{_number(abs(value))} \\, {name}").rstrip("\\, ")
-        for value, name in zip(weights, [*names, ""], strict=True)
-        if value
-    ]
+    pairs = zip(weights, [*names, ""], strict=True)
+    terms = [f"{'-' if value < 0 else '+'} {_term(abs(value), x)}" for value, x in pairs if value]
     return " ".join(terms).removeprefix("+ ")
 
 
