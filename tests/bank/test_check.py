@@ -62,7 +62,11 @@ FAULTS = [
     ("choices:\n- right: $\\frac{1}{2}$\n- wrong: $0.5$", 6, "coincide"),
     ("choices:\n- wrong: One\n- wrong: Two", 4, "no choice is right"),
     ("choices:\n- right: One", 4, "from 2 to 26"),
-    ("find: {n: real}\nsuch_that: n > 2\nanswer: n = 1", 6, "fails `such_that`.*n > 2"),
+    (
+        "find: {n: real}\nsuch_that: n > 2\nanswer: n = 1",
+        6,
+        "fails `such_that`.*n should be greater than 2",
+    ),
     ("find: {n: real}\nanswer: n = 1", 4, "needs `such_that`"),
     ("find: {n: real, m: real}\nsuch_that: n > m\nanswer: n = 1", 6, "no value for m"),
     ("start: 2 + 2\nanswer: 5", 4, "does not equal the key"),

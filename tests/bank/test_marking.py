@@ -75,8 +75,7 @@ def test_example_marks(example, name, typed, status, score):
 
 def test_a_failed_find_names_its_condition(example):
     mark = example["build-and"].variant(1).mark("w = (2, 1), b = 0")
-    assert "out((1, -1)) = -1" in mark.hint
-    assert "left side is 1" in mark.hint
+    assert "out(1, -1) should be −1, but your values make it 1" in mark.hint
 
 
 @pytest.mark.parametrize(
@@ -121,7 +120,7 @@ def test_found_values_are_finite_and_identities_may_have_poles(
 
 def test_a_failed_condition_is_stated_with_its_values(ask):
     keys = "let:\n  p: (1, -2)\n  k: -3\nfind: {w: vector(2)}\nsuch_that: dot(w, p) = 2k"
-    assert "dot(w, (1, -2)) = 2(-3)" in ask(keys + "\nanswer: (0, 3)").mark("(1, 1)").hint
+    assert "dot(w, (1, -2)) should be −6" in ask(keys + "\nanswer: (0, 3)").mark("(1, 1)").hint
 
 
 @pytest.mark.parametrize(

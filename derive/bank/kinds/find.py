@@ -26,7 +26,6 @@ from derive.notation import (
     map_args,
     number,
     parse,
-    rational,
     relation,
     shape_of,
     substitute,
@@ -42,6 +41,11 @@ from derive.notation.tree import Index, Listing, Logic, Name, Number, Relation
 _TARGET = re.compile(r"(?:^|(?<=[\s,;$]))([^\s,;=$\[]+(?:\[[\d, ]+\])?)\s*:?=(?!=)")
 _TRAILING = " \t\n\r\xa0,;$"
 _JOINER = re.compile(r"(?:[\s,;$.]|\band\b|\\q?quad|\\[ ,;])*")
+_LEFT_SIDE = re.compile(r"(.*?\S) *(?:[<>!=]=|[<>=≤≥≠])[^<>=≤≥≠]*")
+_SHOULD_BE = {
+    "=": "", "!=": "other than ", "<": "less than ", "<=": "at most ",
+    ">": "greater than ", ">=": "at least ",
+}  # fmt: skip
 
 
 def _assignments(text: str, unknowns: Scope, read: Callable[[str, Shape], Node]) -> dict[str, Node]:
@@ -226,8 +230,8 @@ class Find(Variant):
             node = carried_out(substitute(condition, values), self.scope, bounded=True)
             met = self._is_identity(node) or is_true(node, self.scope, self.assumptions)
             if met is False:
-                message = f"This condition fails: {self._stated(text)}. {self._outcome(node)}"
-                return self.scored("incorrect", message.strip(), evidence="counterexample")
+                message = f"This condition fails: {self._failure(text, condition, node)}"
+                return self.scored("incorrect", message, evidence="counterexample")
             unclear = unclear or (text if met is None else None)
         if unclear:
             return self.scored("undecided", f"It is unclear whether {self._stated(unclear)}.")
@@ -257,16 +261,21 @@ class Find(Variant):
 
         return re.sub(r"[^\W\d]\w*", value_of, condition)
 
-    def _outcome(self, node: Node) -> str:
-        def sides(part: Node) -> Node:
-            is_statement = isinstance(part, Logic | Relation)
-            return map_args(part, sides) if is_statement else shown(part, self.scope)
+    def _failure(self, written: Text, condition: Node, filled: Node) -> str:
+        """The condition, and what it comes to once it is `filled` with the learner's values."""
+        stated, outcome = self._stated(written), self._sides_worked_out(filled)
+        if len(to_unicode(outcome)) > 200:
+            return f"{stated}."
+        left_side = _LEFT_SIDE.fullmatch(stated)
+        match outcome:
+            case Relation([sign], args=[left, right]) if (
+                left_side and sign in _SHOULD_BE and not free_names(condition.args[1])
+            ):
+                subject = re.sub(r"(?<=\w)\((\([^()]*\))\)", r"\1", left_side[1])
+                wanted = _SHOULD_BE[sign] + to_unicode(right)
+                return f"{subject} should be {wanted}, but your values make it {to_unicode(left)}."
+        return f"{stated}. With your values it reads {to_unicode(outcome)}."
 
-        outcome = sides(node)
-        if isinstance(outcome, Relation) and outcome.signs[1:] == ():
-            left, right = map(to_unicode, outcome.args)
-            said = f"the left side is {left}"
-            said += "" if rational(node.args[1]) is not None else f" and the right is {right}"
-        else:
-            said = f"it reads {to_unicode(outcome)}"
-        return f"With your values {said}." if len(said) < 200 else ""
+    def _sides_worked_out(self, node: Node) -> Node:
+        is_statement = isinstance(node, Logic | Relation)
+        return map_args(node, self._sides_worked_out) if is_statement else shown(node, self.scope)
