@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 from derive.bank import Part
@@ -79,6 +80,24 @@ class Header:
         if not self.long:
             return list(self.questions)
         return [self.roles[role] for role in ("question", "part", "answer") if role in self.roles]
+
+    @cached_property
+    def _other_headings(self) -> set[str]:
+        """A question's id may well be an answer too."""
+        return {cell for at, cell in enumerate(self.row.cells) if cell and at not in self.questions}
+
+    def repeats_in(self, row: Row) -> bool:
+        """As it does where one export is pasted beneath another."""
+        if self._other_headings.isdisjoint(row.cells):
+            return False
+        if len(set(filter(None, row.cells)).intersection(self.row.cells)) < 2:
+            return False
+        if any(a != b for a, b in zip_longest(row.cells, self.row.cells, fillvalue="")):
+            raise InputError(
+                f"{self.path}:{row.line}: this header differs from the one on line "
+                f"{self.row.line}. Give both tables the same columns, or mark them one at a time."
+            )
+        return True
 
     def student_columns(self, chosen: str | None, rows: Sequence[Row]) -> list[int]:
         """A form has columns for an id, an email and a name, whether or not it fills them."""

@@ -5,9 +5,10 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from derive.bank import Part
+from derive.classroom.cells import as_typed, damage
 from derive.classroom.exam import Exam
 from derive.classroom.header import find_header, student_in
 from derive.classroom.headings import Headings, is_numbered_answer, listed, words
@@ -16,24 +17,9 @@ from derive.errors import InputError
 from derive.tables import Row, Table
 
 RESPONSE_LIMIT = 1_000_000
-# Two options fall in the same order on this many papers once in two thousand million banks.
+# Enough that a letter all but never means one option on every one of them.
 SHUFFLES_TRIED = 32
-_MONTH = r"(?:jan|feb|mar|mrz|mär|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|fév|avr|déc)"
-_DATES = [
-    rf"\d\d?[-./ ]+{_MONTH}\w*\.?([-./ ]+\d+)?",
-    rf"{_MONTH}\w*[-./ ]+\d+(, \d+)?",
-    r"(19|20)\d\d(?P<iso>[-/.])\d\d?(?P=iso)\d\d?",
-    r"\d\d?(?P<local>[-/.])\d\d?(?P=local)(19|20)\d\d",
-    r"\d\d?/\d\d?/[1-9]\d",
-    r"\d+:\d\d:\d\d",
-]
-_DATE = re.compile(rf"({'|'.join(_DATES)})([ T]\d\d?:.*)?", re.I)
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?|#+|Err:\d+")
 _SPLIT_BRACKETS = re.compile(r"[(\[{][^()\[\]{}\0]++(?:\0[^()\[\]{}\0]++)+[)\]}]")
-# A formula that brings the answer from other cells, as no student's mathematics would.
-_FETCHES = re.compile(r'[!$&"]|\d:[A-Z]|\b(?:TRIM|CLEAN|LOWER|CONCAT\w*|IF\w*|\wLOOKUP)\(')
-# What a spreadsheet takes for a function or a cell's address.
-_CAPITALISED = re.compile(r"[A-Z]{2,}(?=\()|[A-Z](?=\d)")
 _VARIANT = re.compile(r"(?:(?:paper|variant|v) ?)?(\d{1,18})(?:[.,]0+)?", re.I | re.A)
 
 
@@ -55,23 +41,6 @@ class Responses:
 
     items: list[Response]
     notes: list[str]
-
-
-def _answer(row: Row, column: int, part: Part | None) -> str:
-    """A spreadsheet takes `-x1 + 1` or `=1/3` for a formula. Here they are what was typed."""
-    formula = row.formulas.get(column) if row.formulas else None
-    if not formula or _FETCHES.search(formula):
-        return row.cell(column).removeprefix("=").strip()
-    symbols = part.variant(0).scope.symbols if part else {}
-    return _CAPITALISED.sub(lambda m: m[0] if m[0] in symbols else m[0].lower(), formula[1:])
-
-
-def _damage(answer: str, part: Part) -> str:
-    if _SPREADSHEET_ERROR.fullmatch(answer):
-        return "A spreadsheet ran this answer as a formula, and kept only its error. Look it up."
-    if part.kind not in ("term", "recall") and len(answer) < 40 and _DATE.fullmatch(answer):
-        return "This looks like a date, which is what a spreadsheet makes of 1/2. Look it up."
-    return ""
 
 
 @lru_cache(maxsize=4096)
@@ -97,14 +66,14 @@ class Reader:
         self.header = find_header(table.path, rows, self.headings)
         top = self.header.row
         self.above = [row.line for row in rows if row.line < top.line]
-        below = [row for row in rows if row.line > top.line and not self._repeats_header(row)]
+        rows = [row for row in rows if row.line > top.line and not self.header.repeats_in(row)]
         read = self.header.read
-        rows = [row for row in below if not row.is_summary(worded=read)]
+        totals = {row.line for row in rows if row.is_summary(worded=read)}
+        rows = [row for row in rows if row.line not in totals]
         self.student = self.header.student_columns(student, rows)
-        self.rows = [
-            row for row in rows if any(map(row.cell, read)) or student_in(row, self.student)
-        ]
-        self.remarks = {row.line for row in below} - {row.line for row in self.rows}
+        empty = (row for row in rows if not any(map(row.cell, read)))
+        self.remarks = totals | {row.line for row in empty if not student_in(row, self.student)}
+        self.rows = [row for row in rows if row.line not in self.remarks]
         if not self.rows:
             raise self.header.error("there are no answers below this header.")
         self.named = len(top.cells)
@@ -112,23 +81,6 @@ class Reader:
         widths = (len(row.cells) for row in self.rows if len(row.cells) >= self.named)
         self.width = min(widths, default=self.named)
         self.spellings: dict[str, str] = {}
-
-    def _repeats_header(self, row: Row) -> bool:
-        """As it does where one export is pasted beneath another."""
-        top = self.header.row
-        if sum(cell in self._headings for cell in row.cells) < 2:
-            return False
-        if any(row.cell(at) != top.cell(at) for at in range(max(len(row.cells), len(top.cells)))):
-            raise InputError(
-                f"{self.header.path}:{row.line}: this header differs from the one on line "
-                f"{top.line}. Give both tables the same columns, or mark them one at a time."
-            )
-        return True
-
-    @cached_property
-    def _headings(self) -> set[str]:
-        """Those that could not be answers, as `1` or `a` could."""
-        return {cell for cell in self.header.row.cells if len(cell) > 1 and not cell.isdigit()}
 
     def notes(self) -> Iterator[str]:
         header = self.header
@@ -181,7 +133,7 @@ class Reader:
         if not student:
             problem = problem or f"Line {row.line} names no student. Fill it in."
         if part and answer and not problem:
-            problem = _damage(answer, part)
+            problem = damage(answer, part)
             if variant is None and _needs_variant(part, answer):
                 fault = f"{listed([typed])} is no variant" if typed else "No variant is given"
                 problem = (
@@ -215,7 +167,7 @@ class Reader:
                 spilt = row.cells[answer : answer + 1 + len(row.cells) - self.named]
                 yield self._response(row, question, (self.separator or "").join(spilt), shift)
             else:
-                typed = _answer(row, answer, self.exam.parts.get(question))
+                typed = as_typed(row, answer, self.exam.parts.get(question))
                 yield self._response(row, question, typed, unknown.get(name, ""))
 
     def wide(self) -> Iterator[Response]:
@@ -224,7 +176,7 @@ class Reader:
         for row in self.rows:
             shift = self._shift(row)
             for column, part in self.header.questions.items():
-                answer = _answer(row, column, part)
+                answer = as_typed(row, column, part)
                 yield self._response(row, part.name, "" if answer == blank else answer, shift)
 
 

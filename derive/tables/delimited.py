@@ -15,6 +15,7 @@ from derive.tables.rows import Row
 SAMPLE_LINES = 200
 # Text that a spreadsheet would run, behind any number of the apostrophes that stop it.
 _RUNS = re.compile(r"'*\s*(?!-\d+(\.\d+)?\Z)[=+\-@]")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _PLAIN_NUMBER = re.compile(r"'[-+]?\d[\d.,/]*")
 
 
@@ -29,15 +30,19 @@ def _unguarded(text: str) -> str:
     return text
 
 
-def find_separator(lines: Sequence[str]) -> str:
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def find_separator(text: str) -> str:
     """The one that splits the most rows, and the most evenly.
 
     A comma loses a tie, since `1,5;2,5` is two numbers. Bars and spaces are common inside
     cells, so they are tried only when nothing else makes a table.
     """
-    if declared := re.fullmatch(r'"?sep=([,;:| \t])"?', lines[0].rstrip("\n"), re.IGNORECASE):
+    if declared := re.match(r'"?sep=([,;:| \t])"?\n', text, re.IGNORECASE):
         return declared[1]
-    filled = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    filled = list(islice(filter(str.strip, _lines(text)), SAMPLE_LINES))
     sample = [line for line in filled if not line.startswith("#")] or filled
 
     def fit(separator: str) -> float:
@@ -50,10 +55,10 @@ def find_separator(lines: Sequence[str]) -> str:
     return usual if fit(usual) > 0.3 else max(f"{usual}| ", key=fit)
 
 
-def delimited_rows(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
+def delimited_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
     # A space between a closing quote and the separator is harmless, but not to strict reading.
     padding = re.compile(rf'(?<=[^"]") +(?={re.escape(separator)}|$)')
-    trimmed = (padding.sub("", line) if '" ' in line else line for line in lines)
+    trimmed = (padding.sub("", line) if '" ' in line else line for line in _lines(text))
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -76,12 +81,12 @@ def delimited_bytes(
     header: Sequence[str], rows: Iterable[Sequence[object]], separator: str
 ) -> bytes:
     buffer = io.BytesIO()
-    with io.TextIOWrapper(buffer, "utf-8", errors="replace", newline="") as text:
+    with io.TextIOWrapper(buffer, "utf-8-sig", errors="replace", newline="") as text:
         csv.writer(text, delimiter=separator).writerows(
             [guarded(cell) if isinstance(cell, str) else cell for cell in row]
             for row in chain([header], rows)
         )
         text.flush()
         content = buffer.getvalue()
-    # Excel takes a file for UTF-8 only if it has the byte order mark.
-    return content if content.isascii() else BOM_UTF8 + content
+    # Excel takes a file for UTF-8 only if it has the byte order mark. Scripts prefer none.
+    return content if _NOT_ASCII.search(content, len(BOM_UTF8)) else content[len(BOM_UTF8) :]

@@ -50,6 +50,6 @@ def read_table(path: Path, sheet: str | None = None, formulas: bool = False) -> 
         return Table(path, rows.as_typed() if formulas else rows.values(), rows.length)
     # One overlong answer is the checker's to refuse, and must not stop the whole table.
     csv.field_size_limit(FILE_LIMIT)
-    lines = [f"{line}\n" for line in read_text(path, FILE_LIMIT).split("\n")]
-    separator = find_separator(lines)
-    return Table(path, delimited_rows(path, lines, separator), len(lines), separator)
+    text = read_text(path, FILE_LIMIT)
+    separator = find_separator(text)
+    return Table(path, delimited_rows(path, text, separator), text.count("\n"), separator)

@@ -69,6 +69,7 @@ def test_the_part_may_have_a_column_of_its_own(marks):
 def test_a_second_table_with_other_columns_is_refused(grade):
     result = grade("student,square,half\nann,x,1/2\nstudent,half,square\nbo,1/2,x\n")
     assert "answers.csv:3: this header differs" in result.stderr
+    assert grade("student,square,half\nann,half,square\n").exit_code == 0
 
 
 def test_a_shifted_row_is_found_after_a_spreadsheet_has_padded_it(marks):
