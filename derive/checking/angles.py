@@ -82,9 +82,7 @@ class Angles(Powers, ABC):
                 side = sign if self.decide((top, bottom), POSITIVE) else -sign
                 return self.value(t.PI)[0] * fmpq(side, share), ring.one
         flipped = ring.lowest((bottom, top))
-        if ("atan", str(flipped[0]), str(flipped[1])) not in ring.by_key or self.decide(
-            (top, bottom), ZERO
-        ):
+        if ring.key("atan", *flipped) not in ring.by_key or self.decide((top, bottom), ZERO):
             return self.generator("atan", (top, bottom)).poly * sign, ring.one
         quarter = self.value(t.PI)[0] / (2 if self.decide((top, bottom), POSITIVE) else -2)
         return (quarter - self.generator("atan", flipped).poly) * sign, ring.one

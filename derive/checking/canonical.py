@@ -99,7 +99,7 @@ class Canonical(ABC):
         return self.value(known) if known else (generator.poly, self.ring.one)
 
     def generator(self, kind: str, argument: Quotient, signs: int = t.ANY) -> Generator:
-        key = kind, str(argument[0]), str(argument[1])
+        key = self.ring.key(kind, *argument)
         if key not in self.ring.by_key:
             inner = self.ring.meaning(argument)
             meanings = {"log": t.apply("log", t.absolute(inner)), "whole": inner}
@@ -109,7 +109,7 @@ class Canonical(ABC):
 
     def counted(self, kind: str, base: Quotient, amount: Any) -> tuple[Any, int]:
         """A grain that all amounts of this base are multiples of, and this one's multiple."""
-        key = kind, str(base[0]), str(base[1])
+        key = self.ring.key(kind, *base)
         first = abs(amount) if abs(amount.p) > 12 and kind != "root" else fmpq(1, amount.q)
         grain = self.ring.grains.setdefault(key, first)
         finer = grain.gcd(amount)
@@ -194,7 +194,7 @@ class Canonical(ABC):
         return result
 
     def summed(self, monomial: Poly) -> Generator:
-        ring, key = self.ring, ("total", str(monomial))
+        ring, key = self.ring, self.ring.key("total", monomial)
         if key not in ring.by_key:
             even = all(degree % 2 == 0 for degree in monomial.degrees())
             total = ring.new(key, Term("total", (ring.term(monomial),), even), (monomial, ring.one))

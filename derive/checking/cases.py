@@ -27,7 +27,7 @@ class Case(Signs):
     def __init__(self, ring: Ring, variables: Mapping[str, Domain], others: list[Case]) -> None:
         super().__init__(ring, variables)
         self.others = others
-        self.facts: dict[str, Constraint] = {}
+        self.facts: dict[int, Constraint] = {}
         self.new_equation: Poly = None
         # Whether an equation has left the case with no interior, other than by assumption.
         self.thin = False

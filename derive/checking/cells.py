@@ -52,7 +52,7 @@ class Cells:
             ),
         )
         self.checks: list[list[Constraint]] = [[] for _ in used]
-        self.cuts: list[dict[str, Poly]] = [{} for _ in used]
+        self.cuts: list[dict[int, Poly]] = [{} for _ in used]
         for poly, signs in constraints:
             self.checks[self.level(poly)].append((poly, signs))
             self.cut(poly)
@@ -73,7 +73,7 @@ class Cells:
         for factor, _ in self.ring.factors(poly)[1]:
             if not self.ring.can_factor(factor):
                 raise Unsure
-            self.cuts[self.level(factor)][str(factor)] = factor
+            self.cuts[self.level(factor)][self.ring.tag(factor)] = factor
 
     def resultant(self, a: Poly, b: Poly, generator: Generator) -> Poly:
         m, n = (int(poly.degrees()[generator.index]) for poly in (a, b))
@@ -116,7 +116,7 @@ class Cells:
 
     def roots(self, level: int, values: Values) -> list[tuple[Root, Poly]]:
         """Every root above the point, and perhaps some of its conjugates', with its polynomial."""
-        generator, found = self.order[level], dict[str, Poly]()
+        generator, found = self.order[level], dict[int, Poly]()
         for cut in self.cuts[level].values():
             poly = self.fixed(cut, values)
             irrational = [g for g in self.ring.generators(poly) if g is not generator]
@@ -126,7 +126,7 @@ class Cells:
                 self.complete = self.complete and self.open
             if poly.total_degree() > _MAX_DEGREE:
                 raise Unsure
-            found |= {str(factor): factor for factor, _ in self.ring.factors(poly)[1]}
+            found |= {self.ring.tag(factor): factor for factor, _ in self.ring.factors(poly)[1]}
         roots = [
             (root, poly) for poly in found.values() for root in isolated(poly, self.ring.budget)
         ]

@@ -35,7 +35,7 @@ class Counting(Canonical, ABC):
             if offset < 0:
                 raise Undefined
             return ring.constant(fmpz.fac_ui(int(offset)))
-        key = "factorial", str(stem)
+        key = ring.key("factorial", *stem)
         above_poles = self.decide((top + bottom, bottom), POSITIVE)
         if not above_poles:
             self.rely_on(key, offset)

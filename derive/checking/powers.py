@@ -65,7 +65,7 @@ class Powers(Canonical, ABC):
         grain, count = self.counted("root", base, exponent - exponent.trunc())
         if grain.p != 1:
             raise Unsure
-        key = "root", str(radicand), str(grain)
+        key = ring.key("root", radicand, ring.one * grain)
         if key not in ring.by_key:
             root = ring.new(key, t.power(ring.term(radicand), t.num(grain)), base)
             root.signs = POSITIVE if radicand.is_constant() else NONNEGATIVE
@@ -96,7 +96,7 @@ class Powers(Canonical, ABC):
                     odd *= generator.poly
                 result *= -1 if odd.is_one() else self.unit((odd, self.ring.one))
         if not rest[0].is_zero():
-            self.rely_on(("parity", str(rest)))
+            self.rely_on(self.ring.key("parity", *rest))
             result *= self.unit(rest)
         return result, self.ring.one
 

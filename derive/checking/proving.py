@@ -49,7 +49,7 @@ def _search(goal: Goal, ring: Ring) -> Iterator[Doubt]:
     while cases:
         case = cases.pop()
         ring.budget.spend(30)
-        before_test: list[str] = []
+        before_test: list[int] | None = None
         try:
             case.begin()
             if len(case.facts) >= _PRUNED_FROM and contradictory(list(case.facts.values()), ring):
@@ -59,7 +59,7 @@ def _search(goal: Goal, ring: Ring) -> Iterator[Doubt]:
             case.reading = ANSWER
             for answer in goal.answers:
                 case.value(answer)
-            case.reading, before_test = TEST, [*case.facts, ""]
+            case.reading, before_test = TEST, list(case.facts)
             if case.truth(goal.test, wanted=False):
                 passed = True
                 continue
@@ -93,7 +93,7 @@ def _applies(goal: Goal, case: Case) -> bool:
     return True
 
 
-def _doubt(case: Case, goal: Goal, before_test: list[str]) -> Doubt | None:
+def _doubt(case: Case, goal: Goal, before_test: list[int] | None) -> Doubt | None:
     ring, whole = case.ring, case.ring.budget
     share = min(whole.left, _SOLVER_BUDGET)
     ring.budget = Budget(share)
@@ -111,7 +111,7 @@ def _doubt(case: Case, goal: Goal, before_test: list[str]) -> Doubt | None:
     finally:
         whole.spend(share - ring.budget.left)
         ring.budget = whole
-    facts = [fact for key, fact in case.facts.items() if key in before_test or not before_test]
+    facts = [fact for key, fact in case.facts.items() if before_test is None or key in before_test]
     region = t.every(t.has_sign(ring.term(poly), signs) for poly, signs in facts)
     return Doubt(region, point, thin=any(signs == t.ZERO for _, signs in facts))
 

@@ -64,7 +64,20 @@ class Ring:
         self.related: list[Generator] = []
         # For exp, sin, roots and factorials: the step in which arguments are counted.
         self.grains: dict[object, Any] = {}
-        self.factored: dict[str, tuple[Any, list[tuple[Poly, int]]]] = {}
+        self.seen: list[Poly] = []
+        self.factored: dict[int, tuple[Any, list[tuple[Poly, int]]]] = {}
+
+    def tag(self, poly: Poly) -> int:
+        """A number that only equal polynomials share. They have no hash, and `str` leaks memory."""
+        self.budget.spend(len(self.seen) // 32)
+        self.seen.append(poly)
+        place = self.seen.index(poly)
+        if place < len(self.seen) - 1:
+            self.seen.pop()
+        return place
+
+    def key(self, kind: str, *polys: Poly) -> tuple[Any, ...]:
+        return kind, *map(self.tag, polys)
 
     def constant(self, value: Any) -> Quotient:
         return self.context.constant(value), self.one
@@ -225,7 +238,7 @@ class Ring:
         if poly.total_degree() == 1:
             return poly.leading_coefficient(), [(poly / poly.leading_coefficient(), 1)]
         self.budget.spend(5 + len(poly))
-        key = str(poly)
+        key = self.tag(poly)
         if key not in self.factored:
             unit, content = poly.leading_coefficient(), poly.term_content()
             found = [(g.poly, e) for _, powers in self.monomials(content) for g, e in powers]

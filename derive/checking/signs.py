@@ -29,14 +29,14 @@ def power_signs(signs: int, exponent: int) -> int:
 
 @dataclass(slots=True)
 class Factor:
-    key: str
+    key: int
     poly: Poly
     exponent: int
     signs: int
 
 
 class Signs(Angles, Counting, ABC):
-    facts: dict[str, Constraint]
+    facts: dict[int, Constraint]
     unwrapping = 0
 
     def sign_factors(self, value: Quotient) -> tuple[int, list[Factor]]:
@@ -47,7 +47,7 @@ class Signs(Angles, Counting, ABC):
         if top.is_zero() or self.vanishes(top):
             return ZERO, []
         unit, pieces = self.factored((top, value[1]))
-        settled, found = t.sign_of(unit), dict[str, Factor]()
+        settled, found = t.sign_of(unit), dict[int, Factor]()
         for poly, exponent in pieces:
             sign, factors = self.unwrapped(poly)
             settled = product_signs(settled, power_signs(sign, exponent))
@@ -96,7 +96,7 @@ class Signs(Angles, Counting, ABC):
             return self.exact_sign(poly, used), []
         if (gap := self.between_integers(poly, varying)) is not None:
             return self.sign_factors(gap)
-        key = str(poly)
+        key = self.ring.tag(poly)
         signs = self.facts[key][1] if key in self.facts else self.evident_signs(poly)
         if signs in (NEGATIVE, ZERO, POSITIVE):
             return signs, []
@@ -154,10 +154,10 @@ class Signs(Angles, Counting, ABC):
             return self.constant_sign(generator.poly)
         if generator.kind == "root" and generator.argument and not generator.constant:
             radicand = generator.argument[0]
-            fact = self.facts.get(str(radicand / radicand.leading_coefficient()))
+            fact = self.facts.get(self.ring.tag(radicand / radicand.leading_coefficient()))
             if not (fact[1] if fact else self.evident_signs(radicand)) & ZERO:
                 return POSITIVE
-        fact = self.facts.get(str(generator.poly))
+        fact = self.facts.get(self.ring.tag(generator.poly))
         return fact[1] if fact else generator.signs
 
     def evident_signs(self, poly: Poly) -> int:

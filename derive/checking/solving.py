@@ -72,7 +72,7 @@ def _cauchy_schwarz(seen: list[Generator], case: Case) -> Iterator[Constraint]:
             prefix = vectors[0].meaning.value.split("[")[0] + "["
             parts = [g for g in seen if g.kind == "var" and g.meaning.value.startswith(prefix)]
             yield from ((total.poly - part.poly**2, NONNEGATIVE) for part in parts)
-        elif any(ring.by_key.get(("total", str(v.poly**2))) in seen for v in vectors):
+        elif any(ring.by_key.get(ring.key("total", v.poly**2)) in seen for v in vectors):
             u, v = (case.summed(vector.poly**2).poly for vector in vectors)
             yield from ((poly, NONNEGATIVE) for poly in (u * v - total.poly**2, u, v))
 
