@@ -65,6 +65,8 @@ def main() -> None:
 
     Exit status: 0 done, or it holds; 1 the thing checked is wrong; 2 the input could not be used.
     """
+    if sys.stdin is None:  # Closed by the shell: there is no input, which is not an error.
+        sys.stdin = io.StringIO()
     # A terminal without Unicode, or bytes that are not text, must not end in a traceback.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -119,6 +119,13 @@ def test_a_pause_ends_at_any_key_and_loses_none_of_an_answer(paused, keys):
     assert "2 right first time" in rest(paused)
 
 
+def test_a_quiz_ends_without_a_pause(terminal):
+    quiz = terminal("--only", "build-and", rows=24)
+    quiz.expect("AND gate.*:quit")
+    quiz.send("w = (1, 1), b = -1\r")
+    assert "1 of 1 correct" in rest(quiz)
+
+
 @pytest.mark.parametrize("key", [CTRL_C, CTRL_D])
 def test_a_pause_can_be_the_end(paused, key):
     paused.send(key)

@@ -36,16 +36,19 @@ class Dialogue:
         self.console.tell(f"In place of an answer: {menu(self.exam)}", FAINT)
         try:
             for position, variants in enumerate(questions, 1):
-                self._ask(variants, f"{position} of {total}: {variants[0].part.question.name}")
+                title = f"{position} of {total}: {variants[0].part.question.name}"
+                self._ask(variants, title, last=position == total)
         except (EOFError, KeyboardInterrupt):
             self.console.stop()
 
-    def _ask(self, variants: Sequence[Variant], title: str) -> None:
+    def _ask(self, variants: Sequence[Variant], title: str, last: bool) -> None:
         answers: dict[str, str] = {}
         for position, variant in enumerate(variants):
             self._pose(variants, position, title)
             turn = Turn(variant, self.store, answers, self.exam)
             self._take(turn)
+            if last and variant is variants[-1]:
+                self.console.stop()  # A quiz that is over needs no key to end it.
             teaches = not (self.exam or turn.skipped)
             if teaches:
                 feedback.explanation(self.console, variant)
