@@ -92,7 +92,7 @@ class Grammar(Cursor, ABC):
             denied = self.relation()
             self.depth -= 1
             return Logic("not", args=(denied,), span=self.since(start))
-        operands, signs = [self.union()], []
+        operands, signs = [self.union()], list[str]()
         if self.accept("∉"):
             member = Relation(("in",), args=(operands[0], self.union()))
             return Logic("not", args=(member,), span=self.since(start))
