@@ -74,7 +74,7 @@ def jobs(folder: Path) -> Iterator[Job]:
         ("100 rows of 20", "csv", 100, 0),
         ("10,000 rows of 20", "csv", 10_000, 0),
         ("10,000 rows of 20, not separable", "csv", 10_000, 0.1),
-        ("1,000 rows of 20, xlsx", "xlsx", 1_000, 0),
+        ("10,000 rows of 20, xlsx", "xlsx", 10_000, 0),
     ]:
         tables = [points(folder / f"{size}.{file}", size, noise) for size in (count, 10 * count)]
         yield Job(f"train, {name}", *(derive("train", table) for table in tables), repeats=2)

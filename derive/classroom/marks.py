@@ -101,24 +101,27 @@ def _thin_out(rows: list[Marked], repeats: Repeats) -> None:
 
 def _scripts(marks: Marks, student: str, question: Question) -> Iterator[tuple[Script, Takers]]:
     """A student's answers, with the question's parts together so that they follow through."""
-    together: dict[int, list[tuple[str, Marked | None]]] = {}
     varies = any(part.varies for part in question.parts)
+    # Each part that was answered, with its row if it is clear what the answer is.
+    answered: dict[str, Marked | None] = {}
+
+    def variant(row: Marked) -> int:
+        return (row.response.variant or 0) if varies else 0
+
     for name in (part.name for part in question.parts):
         rivals = marks.rivals(student, name)
-        contested = len(rivals) > 1
-        for row in rivals:
-            if not (response := row.response).answer:
-                continue
-            variant = (response.variant or 0) if varies else 0
-            if contested and not response.problem:
-                yield Script(variant, ((name, response.answer),)), (row,)
-            clear = not (contested or response.problem)
-            together.setdefault(variant, []).append((name, row if clear else None))
-    for variant, parts in together.items():
+        readable = [row for row in rivals if row.response.answer and not row.response.problem]
+        if len(rivals) == len(readable) == 1:
+            answered[name] = readable[0]
+        elif any(row.response.answer for row in rivals):
+            answered[name] = None
+            for row in readable:
+                yield Script(variant(row), ((name, row.response.answer),)), (row,)
+    for number in set(map(variant, filter(None, answered.values()))):
+        rows = {name: row for name, row in answered.items() if not row or variant(row) == number}
         # Later parts must learn that an earlier one was answered, even if it is unclear how.
-        answers = tuple((name, row.response.answer if row else "?") for name, row in parts)
-        if any(takers := tuple(row for _, row in parts)):
-            yield Script(variant, answers), takers
+        answers = tuple((name, row.response.answer if row else "?") for name, row in rows.items())
+        yield Script(number, answers), tuple(rows.values())
 
 
 def _mark_rows(marks: Marks, cores: int, advance: Callable[[float], object]) -> None:
@@ -145,7 +148,7 @@ def _mark_rows(marks: Marks, cores: int, advance: Callable[[float], object]) -> 
 
 
 def _hold_for_review(rivals: Sequence[Marked]) -> None:
-    lines = listed(row.response.line for row in rivals)
+    lines = listed(dict.fromkeys(row.response.line for row in rivals))
     for row in rivals:
         alone = row.outcome
         message = (

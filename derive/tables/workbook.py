@@ -125,6 +125,11 @@ def _as_typed(value: object, cell: Any) -> str:
     return _text(value)
 
 
+def _needs_care(cell: object) -> bool:
+    """Text that openpyxl would refuse, or take for a formula or an error."""
+    return isinstance(cell, str) and bool(cell.startswith(("=", "#")) or _NOT_XML.search(cell))
+
+
 def workbook_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -146,7 +151,7 @@ def workbook_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> b
         sheet.column_dimensions[get_column_letter(column)].width = max(len(heading.value) + 2, 14)
     sheet.append(headings)
     for row in rows:
-        sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([as_text(cell) if _needs_care(cell) else cell for cell in row])
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()

@@ -277,6 +277,8 @@ def test_the_instructors_own_tables_are_not_replaced(grade, tmp_path, name):
 def test_a_part_that_may_follow_from_an_unreadable_one_is_not_zero(marks):
     text = "student,variant,drawn.double,drawn.more\na,3,2-Jan,3/2\nb,3,(1001,1002\n"
     assert outcome(marks(text)) == [("invalid", None), ("undecided", None)] * 2
+    unnumbered = "student,question,answer,variant\na,drawn.double,1001,\na,drawn.more,1002,3\n"
+    assert outcome(marks(unnumbered)) == [("invalid", None), ("undecided", None)]
     repeated = LONG + "a,drawn.double,999\na,drawn.double,1001\na,drawn.more,1002\n"
     assert outcome(marks(repeated, "--variant", 3)) == [("undecided", None)] * 3
 
