@@ -31,6 +31,16 @@ class Claim:
     def failed(self) -> bool:
         return self.verdict is not None and not self.verdict
 
+    @property
+    def complaint(self) -> str:
+        assert self.verdict is not None
+        fault = "does not follow" if self.verdict.status == "incorrect" else "could not be decided"
+        return f"Line {self.line} {fault}. {self.verdict.message}"
+
+    @property
+    def caption(self) -> str:
+        return f"Line {self.line}: {self.remark}" if self.remark else f"Line {self.line}"
+
 
 def claims_of(sentences: Sequence[Sentence], context: Context) -> Iterator[Claim]:
     before: Node | None = None
@@ -48,7 +58,8 @@ def claims_of(sentences: Sequence[Sentence], context: Context) -> Iterator[Claim
                     raise RowError(first.line, "This contradicts the other assumptions.")
             elif sentence.defines:
                 context = context.defining(to_plain(first.node), opening[1].node)
-                rearranged += [to_plain(first.node)] * (not sentence.asserted)
+                if not sentence.asserted:
+                    rearranged.append(to_plain(first.node))
             elif sentence.role == "set":
                 rearranged = []
             elif sentence.asserted:
@@ -57,7 +68,8 @@ def claims_of(sentences: Sequence[Sentence], context: Context) -> Iterator[Claim
                 link = sentence.arrow or "<=>"
                 verdict = _inferred(context.without(*rearranged), before, statement, link == "=>")
             yield Claim(first.line, statement, link, first.remark, verdict)
-            before = before if sentence.is_aside else statement
+            if not sentence.is_aside:
+                before = statement
         for above, term in pairwise(rest):
             statement = relation(above.node, term.sign, term.node)
             verdict = _linked(context, above, term)
@@ -105,7 +117,7 @@ def _inferred(context: Context, before: Node, after: Node, implied: bool) -> Ver
                 "A general solution cannot be checked. List those in a range, set by --assume."
             )
             return Verdict("undecided", message=message)
-    verdict = explained(verdict, "the line before", "this line", "true" * implied)
+    verdict = explained(verdict, "the line before", "this line", "true" if implied else "")
     if verdict.status == "incorrect" and not implied and context.implies(before, after):
         mend = "It is implied but not equivalent: if that is meant, start it with =>."
         return replace(verdict, message=f"{verdict.message} {mend}")

@@ -25,6 +25,7 @@ _NUMBERING = re.compile(
     r"\s*(?:(?:step|line)\s*\d+\s*[:.)]?|\d{1,4}(?:\)|[.:](?=\s))|[a-z]\)|[•*](?=\s))\s*", re.I
 )
 _TAG = re.compile(rf"(?:\s\s|\t|{SPACING}|\.\.\.|…)\s*[(\[]\d{{1,3}}[a-z]?[)\]]\s*$")
+_CONCLUSION = re.compile(rf"(?<!\S)[(\[]\s*(?P<words>{SO}),?\s+(?P<claim>.*)[)\]][\s.]*$")
 _REMARK = re.compile(
     rf"(?:&|{SPACING}|\s)(?:\\left)?[(\[]?\s*(?={_TEXT})"
     rf"|\s(?P<plain>(?:--+|—|←|<-|[(\[])\s*|\s|(?<=\t)|(?=(?i:{_REASONS})\b))(?=[A-Za-z]{{2}})"
@@ -48,17 +49,23 @@ def without_lead_in(text: str) -> str:
     found = re.match(
         rf"\s*((?:[A-Za-z]{{2,}},?\s+){{2,}}|[A-Za-z]{{2,}},\s*)(?=[^\s].*{SIGN})", text
     )
-    worded = found and all(map(is_word, re.findall("[A-Za-z]+", found[1])))
-    return (
-        text[found.end() :]
-        if found and worded and not re.match(OPERATOR, text[found.end() :])
-        else text
-    )
+    if not found or not all(map(is_word, re.findall("[A-Za-z]+", found[1]))):
+        return text
+    rest = text[found.end() :]
+    return text if re.match(OPERATOR, rest) else rest
 
 
 def is_unfinished(text: str) -> bool:
     """Whether it is empty, or ends with something that needs more to follow."""
     return bool(_UNFINISHED.search(text.rstrip()[-20:]))
+
+
+def has_open_bracket(text: str) -> bool:
+    return sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
+
+
+def has_open_environment(text: str) -> bool:
+    return text.count(r"\begin") > text.count(r"\end")
 
 
 def unnumbered(row: str, position: int) -> str:
@@ -69,13 +76,22 @@ def unnumbered(row: str, position: int) -> str:
     return row[numbering.end() :] if numbering else row
 
 
+def bracketed_conclusion(row: str) -> str:
+    """The `so x = 2` of `2x = 4 (so x = 2)`, which is a claim and not a reason."""
+    found = _CONCLUSION.search(row)
+    if not found or not re.search(SIGN, found["claim"]) or has_words(found["claim"]):
+        return ""
+    return f"{found['words']} {found['claim']}"
+
+
 def without_remark(row: str) -> tuple[str, str]:
     """The mathematics of a row, and the reason written after it."""
     row = _TAG.sub("", row)
     for found in _REMARK.finditer(row):
         before, remark = row[: found.start()], row[found.start() :]
-        inside = before.count(r"\begin") > before.count(r"\end")
-        if not inside and not is_unfinished(before) and _is_remark(found, before, remark):
+        if has_open_environment(before) or is_unfinished(before):
+            continue
+        if _is_remark(found, before, remark):
             # A remark in mid-row must not hide the relation that follows it.
             resumed = re.match(rf"[^{{]*?{_TEXT}(?:[\s)\]&]|{SPACING})*(?={SIGN})", remark)
             if not resumed and found["plain"] is not None and not found["plain"].strip():
@@ -88,7 +104,9 @@ def without_remark(row: str) -> tuple[str, str]:
 def _is_remark(found: re.Match[str], before: str, remark: str) -> bool:
     if found["plain"] is not None:
         first = re.match(r"\W*([A-Za-z]+)\s*(?:$|[\w)\],:.'’-])", remark)
-        return bool(first and is_word(first[1]))
+        # The letters of `since` and `so` could also be sin(ce) and s times o.
+        opening = rf"\W*(?i:{_REASONS})\s|\s*[(\[]\s*{SO}[\s,]"
+        return bool(first and (is_word(first[1]) or re.match(opening, remark)))
     if found[1] is None:
         return before.count("|") % 2 == 0 and remark.count("|") == 1
     first_word = re.match(r"\W*(\w*)", found[1])

@@ -84,9 +84,9 @@ class Names:
             return ""
         name, arguments = _symbol(head["name"]), list(map(_symbol, head["arguments"].split(",")))
         known = {*arguments, *self.used, *self.scope.functions}
-        return (
-            "" if name in known or name.lower() in SPELLINGS else f"{name}({','.join(arguments)})"
-        )
+        if name in known or name.lower() in SPELLINGS:
+            return ""
+        return f"{name}({','.join(arguments)})"
 
     def define_function(self, head: str, body: Node) -> None:
         self.scope = self.scope.with_function(head, to_plain(body))

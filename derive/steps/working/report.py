@@ -36,18 +36,12 @@ class Report:
 
     def findings(self) -> list[str]:
         """Plain sentences, the most important first."""
-        findings = [
-            f"Line {claim.line} does not follow. {claim.verdict.message}"
-            if claim.verdict.status == "incorrect"
-            else f"Line {claim.line} could not be decided. {claim.verdict.message}"
-            for claim in self.claims
-            if claim.verdict is not None and claim.failed
-        ] or ["Every line follows."]
+        findings = [claim.complaint for claim in self.claims if claim.failed]
+        findings = findings or ["Every line follows."]
         tested = [c.line for c in self.claims if c.verdict and c.verdict.evidence != "proof"]
         if self.ok and (given := [claim.line for claim in self.claims if claim.verdict is None]):
-            findings[0] += (
-                f" {_lines(given).capitalize()} {'are' if given[1:] else 'is'} taken as given."
-            )
+            verb = "are" if len(given) > 1 else "is"
+            findings[0] += f" {_lines(given).capitalize()} {verb} taken as given."
         if tested:
             findings.append(f"Tested at many points, but not proved: {_lines(tested)}.")
         if self.prose:
@@ -58,7 +52,7 @@ class Report:
         steps = tuple(
             Step(
                 claim.statement,
-                escape(f"Line {claim.line}{': ' * bool(claim.remark)}{claim.remark}"),
+                escape(claim.caption),
                 "assumption" if claim.verdict is None else evidence_of(claim.verdict),
                 claim.link,
                 scope=self.scope,
@@ -96,9 +90,9 @@ class Report:
 
 def _lines(numbers: Sequence[int]) -> str:
     lines = list(map(str, dict.fromkeys(numbers)))
-    if lines[10:]:
+    if len(lines) > 10:
         lines[9:] = [f"{len(lines) - 9} more"]
-    return f"line{'s' * (len(lines) > 1)} {listed(lines)}"
+    return f"lines {listed(lines)}" if len(lines) > 1 else f"line {lines[0]}"
 
 
 def verify(text: str, scope: Scope, assume: Sequence[str] = (), source: str = "working") -> Report:

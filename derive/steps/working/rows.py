@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derive.errors import InputError
-from derive.notation.errors import MAX_CHARACTERS
+from derive.notation.errors import MAX_CHARACTERS, excerpt
 from derive.steps.step import Link
 from derive.steps.working.margins import (
     ABOUT,
@@ -13,6 +13,9 @@ from derive.steps.working.margins import (
     SIGN,
     SO,
     SPACING,
+    bracketed_conclusion,
+    has_open_bracket,
+    has_open_environment,
     has_words,
     is_unfinished,
     plain_remark,
@@ -22,6 +25,7 @@ from derive.steps.working.margins import (
 )
 
 MAX_ROWS = 2_000
+_TOO_LONG = f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it."
 
 _DISPLAYS = (
     r"(?:(?:fl)?align(?:ed)?(?:at)?|eqnarray|equation|gather(?:ed)?|multline|split|displaymath)\*?"
@@ -40,6 +44,8 @@ _FRAME = re.compile(
     r"|\\(?:label|(?:short)?intertext|(?:sub)*section\*?|[hv]?phantom)\{(?:[^{}]|\{[^{}]*\})*\}",
     re.MULTILINE,
 )
+# Outside LaTeX, `7 % 2` and `7 // 2` are arithmetic.
+_COMMENT = r"#|^\s*(?:%|//)|\s(?:%|//)\s*(?=[A-Za-z]{2})"
 # A wide gap means no more than a narrow one, and would slow every pattern that follows.
 _GAP = re.compile(rf"(?:[^\S\n]|&|(?<!\\){SPACING}){{6,}}")
 _IFF = r"<==?>|<->|[⇔⟺↔]|\\iff\b|\\(?:Longl|longl|L|l)eftrightarrow\b|\biff\b"
@@ -99,21 +105,17 @@ def read_rows(text: str) -> tuple[list[Row], list[int]]:
     rows: list[Row] = []
     prose: list[int] = []
     for fragment in _without_bullets(list(_fragments(text, latex))):
-        body = fragment.text
-        if _is_prose(body, fragment.outside, first=not rows):
+        if _is_prose(fragment.text, fragment.outside, first=not rows):
             prose.append(fragment.line)
             continue
-        body = unnumbered(body, len(rows) + 1)
-        role = _role(body)
-        body, remark = without_remark(_without_heading(body))
-        row = Row(fragment.line, body, remark=remark or fragment.remark, role=role)
+        row = _row(fragment, position=len(rows) + 1)
         if rows and (dangling := _DANGLING.search(rows[-1].text[-80:])):
             # A sign at the end of a row belongs to the next, which may repeat it.
             above = rows.pop()
-            rows += [replace(above, text=above.text.removesuffix(dangling[0]))]
-            if not _STARTS_WITH_SIGN.match(body) and not _ARROWS.match(body.lstrip("& ")):
-                row = replace(row, text=f"{dangling[1]} {body}")
-            rows = rows if _is_filled(rows[-1].text) else rows[:-1]
+            if _is_filled(kept := above.text.removesuffix(dangling[0])):
+                rows.append(replace(above, text=kept))
+            if not _STARTS_WITH_SIGN.match(row.text) and not _ARROWS.match(row.text.lstrip("& ")):
+                row = replace(row, text=f"{dangling[1]} {row.text}")
         if rows and _continues(rows[-1].text, row.text, latex and fragment.soft):
             row = _joined(rows.pop(), row)
         rows.append(row)
@@ -123,18 +125,35 @@ def read_rows(text: str) -> tuple[list[Row], list[int]]:
     return [each for row in rows for each in _at_arrows(row, latex)], prose
 
 
+def _row(fragment: _Fragment, position: int) -> Row:
+    text = unnumbered(fragment.text, position)
+    if conclusion := bracketed_conclusion(text):
+        raise RowError(
+            fragment.line,
+            "What stands in brackets after a line is a reason, and is not checked. "
+            f'Put "{excerpt(conclusion)}" on a line of its own, or leave it out.',
+        )
+    body, remark = without_remark(_without_heading(text))
+    return Row(fragment.line, body, remark=remark or fragment.remark, role=_role(text))
+
+
+def _without_comments(text: str, latex: bool) -> tuple[str, list[str]]:
+    """The text, and the comment that each of its lines had."""
+    mark = re.compile(rf"{_COMMENT}|(?<!\\)%" if latex else _COMMENT)
+    lines, comments = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        kept, *comment = mark.split(line, maxsplit=1)
+        if len(kept) > 10 * MAX_CHARACTERS:
+            raise RowError(number, _TOO_LONG)
+        lines.append(kept)
+        comments.append("".join(comment).strip())
+    return "\n".join(lines) + "\n", comments
+
+
 def _fragments(text: str, latex: bool) -> Iterator[_Fragment]:
     text = _FRAME.sub(lambda frame: "\n" * frame[0].count("\n"), text)
     text = _GAP.sub(lambda gap: "&" * min(gap[0].count("&"), 2) + "  ", text)
-    # Outside LaTeX, `7 % 2` and `7 // 2` are arithmetic.
-    comment = re.compile(r"#|^\s*(?:%|//)|\s(?:%|//)\s*(?=[A-Za-z]{2})" + r"|(?<!\\)%" * latex)
-    lines = [[*comment.split(line, 1), ""] for line in text.split("\n")]
-    for number, (kept, *_) in enumerate(lines, 1):
-        if len(kept) > 10 * MAX_CHARACTERS:
-            raise RowError(
-                number, f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it."
-            )
-    text = "\n".join(kept for kept, *_ in lines) + "\n"
+    text, comments = _without_comments(text, latex)
     has_display = bool(re.search(rf"(?<!\\)(?:{_OPENING})|\$\$", text))
     start = inner = displays = 0
     line, soft = 1, False
@@ -144,10 +163,9 @@ def _fragments(text: str, latex: bool) -> Iterator[_Fragment]:
             continue
         body = text[start : cut.start()]
         if len(body) > MAX_CHARACTERS:
-            raise RowError(line, f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
+            raise RowError(line, _TOO_LONG)
         if _is_filled(body):
-            remark = lines[line - 1][1].strip()
-            yield _Fragment(line, body, remark, soft, has_display and not displays)
+            yield _Fragment(line, body, comments[line - 1], soft, has_display and not displays)
             soft = True
         line += body.count("\n") + (cut[0] == "\n")
         start, soft = cut.end(), soft and cut[0] == "\n"
@@ -197,9 +215,7 @@ def _without_heading(text: str) -> str:
 
 def _continues(above: str, text: str, soft: bool) -> bool:
     """Whether a row was broken to fit the page."""
-    if sum(map(above.count, "([{")) > sum(map(above.count, ")]}")):
-        return True
-    if is_unfinished(above):
+    if has_open_bracket(above) or is_unfinished(above):
         return True
     if soft and not re.search(SIGN, above) and re.match(rf"\s*&\s*{SIGN}", text):
         return True
@@ -259,7 +275,7 @@ def _without_columns(text: str) -> tuple[str, str]:
     cells = re.split(r"&+", text.replace("{}", " "))
     for place, cell in enumerate(cells):
         rest = "&".join(cells[place:])
-        if kept.count(r"\begin") > kept.count(r"\end"):
+        if has_open_environment(kept):
             kept += "&" + cell
         elif (
             not re.search(SIGN, kept)

@@ -21,7 +21,7 @@ from derive.notation.tree import Name, Negate, Number, Relation
 from derive.steps.evidence import has_calculus
 from derive.steps.forms import mentions
 from derive.steps.step import Link
-from derive.steps.working.margins import SIGN
+from derive.steps.working.margins import SIGN, has_open_bracket
 from derive.steps.working.names import Names, opens_with_slope
 from derive.steps.working.rows import MAX_ROWS, Row, RowError
 
@@ -68,9 +68,7 @@ class Sentence:
         In `x = 6/2 = 3` they are `x = 6/2` and `6/2 = 3`; `0 < x < 1` is all statement.
         """
         terms = self.terms
-        if shape_of(terms[0].node, scope) == STATEMENT:
-            return terms, []
-        if self.role == "assume":
+        if shape_of(terms[0].node, scope) == STATEMENT or self.role == "assume":
             return terms, []
         if self.asserted:
             return (terms[:2], terms[1:]) if self.defines else ([], terms)
@@ -131,11 +129,8 @@ class Reader:
         node = parse(text, self.scope)
         is_statement = shape_of(node, self.scope) == STATEMENT
         uses_name = not self.names.values.keys().isdisjoint(free_names(node))
-        if (
-            current
-            and not is_statement
-            and not (current.is_aside or (current.defines and uses_name))
-        ):
+        starts_afresh = current and (current.is_aside or (current.defines and uses_name))
+        if current and not is_statement and not starts_afresh:
             solved = self._as_solution(current, text, node)
             if solved is None:
                 self._carry_on(replace(row, sign="="), text)
@@ -147,15 +142,11 @@ class Reader:
         sentence.typed = "" if asserted else row.text
         # A last line that names something new has defined it for nothing: it is a slip.
         needed = not last or current is None or len(sentence.terms) > 2
-        if (
-            may_define
-            and needed
-            and not sentence.role
-            and self.names.define(node, row.role == "let" and not self.solving)
-        ):
+        explicit = row.role == "let" and not self.solving
+        if may_define and needed and not sentence.role and self.names.define(node, explicit):
             sentence.defines = True
             sentence.asserted = bool(current)
-            sentence.role = "let" * self.solving
+            sentence.role = "let" if self.solving else ""
         elif not sentence.is_aside:
             above = current is not None and current.asserted
             self.solving |= sentence.role == "set" or not (asserted or above)
@@ -185,7 +176,7 @@ class Reader:
     def _in_full(self, row: Row, above: Sentence) -> Row:
         """The row without the shorthand that only makes sense beneath the sentence `above`."""
         head, equals, rest = row.text.partition("=")
-        if equals and _squeezed(head) == above.label != "":
+        if equals and above.label and _squeezed(head) == above.label:
             return replace(row, sign="=", text=rest)
         left, equals, _ = above.typed.partition("=")
         if row.sign == equals == "=" and _BOTH_SIGNS.search(above.typed + row.text):
@@ -207,7 +198,7 @@ class Reader:
         if head:
             self.names.define_function(head, terms[0].node)
         label = _squeezed(row.text.partition("=")[0])
-        role = "let" * self.solving
+        role = "let" if self.solving else ""
         self.sentences.append(Sentence(terms, asserted=True, role=role, label=label))
         return True
 
@@ -263,7 +254,7 @@ def _stands_alone(sentences: list[Sentence]) -> bool:
 def _refuse_decimal_comma(text: str) -> None:
     for found in re.finditer(r"(?<![\d.])(\d+),(\d+)", text):
         before = text[: found.start()]
-        if sum(map(before.count, "([{")) <= sum(map(before.count, ")]}")) and before[-1:] != "_":
+        if not has_open_bracket(before) and not before.endswith("_"):
             error = ambiguous(f"{found[1]}.{found[2]}", f"{found[1]}, {found[2]}", found.span())
             raise NotationError(error.message, error.span, text)
 
