@@ -25,19 +25,25 @@ WIDEST = 120
 PATIENCE_SECONDS = 0.5
 
 
-def screen() -> Screen:
-    """What standard output can show."""
-    # In the C locale Python writes UTF-8 regardless, though the terminal has said it cannot.
-    told = sys.stdout.isatty() and os.name != "nt"
+def _shows_unicode() -> bool:
+    encodings = [sys.stdout.encoding or "ascii"]
+    if sys.stdout.isatty() and os.name != "nt":
+        # In the C locale Python writes UTF-8 regardless, though the terminal has said it cannot.
+        encodings.append(locale.getencoding())
     try:
-        for encoding in [sys.stdout.encoding or "ascii", *[locale.getencoding()] * told]:
+        for encoding in encodings:
             "σ‖⟺".encode(encoding)
     except UnicodeEncodeError:
-        unicode = False
-    else:
-        unicode = True
+        return False
+    return True
+
+
+def screen() -> Screen:
+    """What standard output can show."""
     colour = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
-    return Screen(max(20, min(shutil.get_terminal_size().columns, WIDEST)), unicode, colour)
+    return Screen(
+        max(20, min(shutil.get_terminal_size().columns, WIDEST)), _shows_unicode(), colour
+    )
 
 
 class Output:

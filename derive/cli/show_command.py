@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 import click
 
@@ -55,13 +56,14 @@ def command(
         raise InputError("Give a name or --all, not both.")
     if values and not name:
         raise InputError('--set works one derivation. Name it: derive show classify --set "b=2".')
-    names = perceptron.NAMES if everything else [name] if name else []
-    shown = [perceptron.derivation(n, values, dim=dim, sign_at_zero=sign_at_zero) for n in names]
+    derived = partial(perceptron.derivation, values=values, dim=dim, sign_at_zero=sign_at_zero)
     data: object
     if everything:
+        shown = list(map(derived, perceptron.NAMES))
         data, document = [each.as_json() for each in shown], perceptron.handout(shown)
-    elif shown:
-        data, document = shown[0].as_json(), shown[0].document()
+    elif name:
+        derivation = derived(name)
+        data, document = derivation.as_json(), derivation.document()
     else:
         data, document = _contents()
     if as_json:

@@ -8,7 +8,7 @@ from math import copysign, hypot, nan
 from typing import TYPE_CHECKING
 
 from derive.markup import Boundary, Curve, Figure, Label, Mark, Points, Segment
-from derive.notation import number
+from derive.notation import number, substitute
 
 if TYPE_CHECKING:
     from derive.steps import Board
@@ -34,8 +34,8 @@ def plane(w: Sequence[float], b: float, x: Sequence[float] | None = None) -> Fig
 
     def facing(sense: float) -> str:
         right, up = (copysign(1, sense) * component for component in normal)
-        vertical = "above" if up > 0.4 else "below" if up < -0.4 else ""
-        return f"{vertical} {'right' if right > 0.4 else 'left' if right < -0.4 else ''}".strip()
+        leanings = {"above": up, "below": -up, "right": right, "left": -right}
+        return " ".join(side for side, leaning in leanings.items() if leaning > 0.4)
 
     marks: list[Mark] = [
         Boundary((normal[0], normal[1]), b / length, shade=True),
@@ -64,10 +64,12 @@ def plane(w: Sequence[float], b: float, x: Sequence[float] | None = None) -> Fig
 
 def _graph(board: Board, formula: str, label: str, colour: int, dashed: bool = False) -> list[Mark]:
     """A function of `z`. Where it jumps at zero, a dot is its value and a ring is not."""
+    from derive.steps.numeric import approximately
+
     node = board.read(formula)
 
     def height(z: Fraction) -> float:
-        return board.approximately(node, {"z": number(z)})
+        return approximately(substitute(node, {"z": number(z)}), board.scope)
 
     # Samples crowd towards zero, where activations bend.
     offsets = [

@@ -1,7 +1,7 @@
 """A blackboard that refuses to be written on with anything false."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from textwrap import shorten
@@ -20,13 +20,11 @@ from derive.notation import (
     parse,
     relation,
     shape_of,
-    substitute,
     to_plain,
 )
 from derive.notation.tree import Logic, Relation
 from derive.steps.derivation import Derivation
 from derive.steps.evidence import Context, evidence_of, explained, follows
-from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link, Step
 from derive.steps.textbook import inline
 
@@ -63,9 +61,6 @@ class Board:
 
     def read(self, formula: Formula) -> Node:
         return parse(formula, self.scope) if isinstance(formula, str) else formula
-
-    def approximately(self, node: Node, values: Mapping[str, Node]) -> float:
-        return approximately(substitute(node, values), self.scope)
 
     # Prose
 
@@ -145,8 +140,10 @@ class Board:
         outer = self.context
         try:
             self.declare(**symbols)
-            if supposing:
-                (self.suppose if _QUOTED.search(supposing) else self.assume)(supposing)
+            if _QUOTED.search(supposing):
+                self.suppose(supposing)
+            elif supposing:
+                self.assume(supposing)
             yield
         finally:
             self.context, self._same_paragraph = outer, False
@@ -163,7 +160,8 @@ class Board:
         self.last, self._chained = self.read(formula), False
 
     def then(self, sign: str, formula: Formula, reason: str) -> None:
-        statement = relation(self.last, sign, right := self.read(formula))
+        right = self.read(formula)
+        statement = relation(self.last, sign, right)
         self._write(statement, reason, self.confirm(statement), "chain" if self._chained else "")
         self.last, self._chained = right, True
 
@@ -182,7 +180,8 @@ class Board:
 
     def cite(self, formula: Formula, reason: str) -> None:
         """A named theorem. It is tested like any line, but not claimed as proved."""
-        self.confirm(statement := self.read(formula))
+        statement = self.read(formula)
+        self.confirm(statement)
         self._write(statement, reason, "cited")
 
     def iff(self, formula: Formula, reason: str) -> None:

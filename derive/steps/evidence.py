@@ -74,8 +74,8 @@ class Context:
             case At(name, args=[body, value]):
                 inside = self.meaning(body, held | {name})
                 found = substitute(inside, {name: self.meaning(value, held)})
-                slope = body.args and body == Derivative(args=(body.args[0], Name(name)))
-                if slope and not free_names(found) and isnan(approximately(found, self.scope)):
+                is_slope = body.args and body == Derivative(args=(body.args[0], Name(name)))
+                if is_slope and not free_names(found) and isnan(approximately(found, self.scope)):
                     return self.meaning(_by_definition(body.args[0], name, value), held)
                 return found
             case Derivative(args=[body, variable]):

@@ -39,7 +39,13 @@ def unused(letters: str, node: Node) -> str:
 
 
 def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
-    return values[node] if node in values else map_args(node, lambda part: replaced(part, values))
+    # Hashing a node visits all beneath it, so only nodes that could be keys are looked up.
+    kinds = set(map(type, values))
+
+    def put(part: Node) -> Node:
+        return values[part] if type(part) in kinds and part in values else map_args(part, put)
+
+    return put(node)
 
 
 def component_names(nodes: Iterable[Node]) -> dict[Node, Node]:
@@ -73,7 +79,7 @@ def negated(node: Node) -> Node:
 def total(*terms: Node) -> Node:
     flat = [each for term in terms for each in (term.args if isinstance(term, Add) else [term])]
     kept = [term for term in flat if not is_zero(term)] or flat[:1] or [ZERO]
-    return Add(args=tuple(kept)) if kept[1:] else kept[0]
+    return Add(args=tuple(kept)) if len(kept) > 1 else kept[0]
 
 
 def product(*factors: Node) -> Node:
@@ -82,7 +88,7 @@ def product(*factors: Node) -> Node:
         return negated(product(factors[0].args[0], *factors[1:]))
     flat = [each for f in factors for each in (f.args if isinstance(f, Multiply) else [f])]
     kept = [factor for factor in flat if factor != ONE] or [ONE]
-    return Multiply(args=tuple(kept)) if kept[1:] else kept[0]
+    return Multiply(args=tuple(kept)) if len(kept) > 1 else kept[0]
 
 
 def quotient(top: Node, bottom: Node) -> Node:
@@ -90,7 +96,9 @@ def quotient(top: Node, bottom: Node) -> Node:
 
 
 def power(base: Node, exponent: Node) -> Node:
-    return ONE if exponent == ZERO else base if exponent == ONE else Power(args=(base, exponent))
+    if exponent == ZERO:
+        return ONE
+    return base if exponent == ONE else Power(args=(base, exponent))
 
 
 def decimal(value: Fraction) -> Node:

@@ -49,12 +49,15 @@ def limit(node: Limit, scope: Scope, assume: Sequence[Node]) -> Node:
         raise NotationError("This is too large to take a limit of. Simplify it first.", node.span)
     scope = scope.declare({node.variable: "real"})
     assume = [fact for fact in assume if not mentions(fact, node.variable)]
-    signs = "-" if target == INFINITY else "+" if is_infinite(target) else node.side or "+-"
-    sides = [side for sign in signs if _has_values(side := replace(node, side=sign), scope)]
+    signs = node.side or "+-"
+    if is_infinite(target):
+        signs = "-" if target == INFINITY else "+"
+    approaches = (replace(node, side=sign) for sign in signs)
+    sides = [side for side in approaches if _has_values(side, scope)]
     if not sides:
         raise NotationError("The formula has no real value on the way to this limit.", node.span)
-    first, *other = (_one_sided(side, scope, assume) for side in sides)
-    return first if other in ([], [first]) else UNDEFINED
+    values = [_one_sided(side, scope, assume) for side in sides]
+    return values[0] if values[0] == values[-1] else UNDEFINED
 
 
 def _has_values(node: Limit, scope: Scope) -> bool:
@@ -73,7 +76,8 @@ def _one_sided(node: Limit, scope: Scope, assume: Sequence[Node]) -> Node:
     variable = Name(node.variable)
     beyond, within = "><" if node.side == "+" else "<>"
     near = [*assume, relation(variable, within, _approach(node, 1000))]
-    near += [] if is_infinite(target) else [relation(variable, beyond, target)]
+    if not is_infinite(target):
+        near.append(relation(variable, beyond, target))
 
     def applies(condition: Node) -> bool | None:
         if holds(condition, scope, near):
@@ -97,10 +101,8 @@ def _one_sided(node: Limit, scope: Scope, assume: Sequence[Node]) -> Node:
         raise NotationError("SymPy's limit does not agree with the numbers.", node.span)
     # SymPy answers for symbols in general, and it is at zero that they most often differ.
     for name in scalars:
-        nonzero = relation(Name(name), "!=", ZERO)
-        if _strays(node, found, point | {Name(name): ZERO}, scope) and not holds(
-            nonzero, scope, assume
-        ):
+        differs = _strays(node, found, point | {Name(name): ZERO}, scope)
+        if differs and not holds(relation(Name(name), "!=", ZERO), scope, assume):
             raise NotationError(
                 f'The limit differs at {name} = 0. Add --assume "{name} != 0".', node.span
             )

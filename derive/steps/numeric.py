@@ -49,7 +49,9 @@ def agree(
         left, right, *known = (
             components(replaced(node, counts), scope, dim) for node in (before, after, *facts)
         )
-        pairs = list(zip(_entries(left), _entries(right), strict=True))[: 1 if glance else None]
+        pairs = list(zip(_entries(left), _entries(right), strict=True))
+        if glance:
+            pairs = pairs[:1]
         sides = [_differences(side) for pair in pairs for side in pair]
         if not (found := _agree_at_points(sides, known, scope, 1 if glance else 3)):
             return found
@@ -67,7 +69,8 @@ def _agree_at_points(
             pairs = zip(values[::2], values[1::2], strict=True)
             if not all(isclose(*pair, rel_tol=1e-9, abs_tol=1e-12) for pair in pairs):
                 return False
-            if not (needed := needed - 1):
+            needed -= 1
+            if not needed:
                 return True
     return None
 

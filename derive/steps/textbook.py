@@ -63,7 +63,7 @@ class Textbook(Latex):
             return self.applied(r"\sigma" + "'" * node.order, variable)
         # The sign depends on the scope, not on this node, so that a chain keeps to one.
         d = r"\partial" if self.scope.arrays or len(self.scope.symbols) > 1 else "d"
-        order = f"^{{{node.order}}}" * (node.order > 1)
+        order = f"^{{{node.order}}}" if node.order > 1 else ""
         below = f"{d} {self.text(variable)}{order}"
         if isinstance(body, Name) and body != variable:
             return rf"\frac{{{d}{order} {self.text(body)}}}{{{below}}}", POWER
@@ -84,11 +84,10 @@ class Textbook(Latex):
 
     def piecewise(self, node: Piecewise) -> Printed:
         match node.args:
-            case [one, Relation(("=",), args=[Name(index), Name() | Number() as other]), *rest] if [
-                one,
-                *rest,
-            ] == [ONE, ZERO, TRUE] and (self.scope.domain(index) or REAL).integer:
-                return rf"\delta_{{{self.text(Name(index))} {self.text(other)}}}", ATOM
+            case [one, Relation(("=",), args=[Name(index), Name() | Number() as other]), *rest]:
+                is_indicator = one == ONE and rest == [ZERO, TRUE]
+                if is_indicator and (self.scope.domain(index) or REAL).integer:
+                    return rf"\delta_{{{self.text(Name(index))} {self.text(other)}}}", ATOM
         return super().piecewise(node)
 
     def sides(self, node: Node) -> tuple[str, str, str]:

@@ -76,7 +76,7 @@ class Worksheet(Board):
 
     def _fit(self, name: str, size: int) -> None:
         (declared,) = self._inputs[name].shape
-        wanted = self.dim or size if declared == DIMENSION else declared
+        wanted = (self.dim or size) if declared == DIMENSION else declared
         if size != wanted:
             raise InputError(
                 f"{name} has {size} components, but the dimension here is {wanted}. "
@@ -134,7 +134,7 @@ class Worksheet(Board):
         floats = [self._floats(value) for value in values]
         drawable = all(x == 0 or 1e-6 < abs(x) < 1e6 for each in floats for x in each)
         if drawable and any(floats[0]):
-            self.add(picture(*(each if each[1:] else each[0] for each in floats)))
+            self.add(picture(*(each if len(each) > 1 else each[0] for each in floats)))
 
     @contextmanager
     def unknown(self, name: str) -> Iterator[None]:
@@ -176,24 +176,23 @@ class Worksheet(Board):
         value = self._simplified(filled)
         about = self._rounded(value)
         # Multiplying out σ(3) or an unknown only makes a line longer.
-        if (about or free_names(value)) and len(to_plain(value)) > len(to_plain(filled)) * (
-            0.8 if about else 1
-        ):
+        most = len(to_plain(filled)) * (0.8 if about else 1)
+        if (about or free_names(value)) and len(to_plain(value)) > most:
             value = filled
         lines = {filled: reason or "Put in the values."}
         if termwise and isinstance(filled, Add):
             products = Add(args=tuple(map(self._simplified, filled.args)))
-            lines = lines | {products: "Multiply each pair."} | lines
+            lines.setdefault(products, "Multiply each pair.")
         lines.setdefault(value, "Add them up." if len(lines) > 1 else "Simplify.")
         for line, why in lines.items():
             if to_plain(line) != to_plain(self.last):
-                self.equals(line, why + about * (line == value))
+                self.equals(line, why + about if line == value else why)
         self._worked[node] = value
 
     def _rounded(self, value: Node) -> str:
         """A sentence with the decimals of a value that has no exact ones."""
-        items = value.args if isinstance(value, Listing) else (value,)
-        if free_names(value) or items[4:] or all(rational(item) is not None for item in items):
+        items = _entries(value)
+        if free_names(value) or len(items) > 4 or None not in map(rational, items):
             return ""
         floats = self._floats(value)
         if not all(map(isfinite, floats)):
@@ -202,8 +201,7 @@ class Worksheet(Board):
         return f" About `({rounded})`."
 
     def _floats(self, value: Node) -> list[float]:
-        items = value.args if isinstance(value, Listing) else (value,)
-        return [approximately(item, self.scope) for item in items]
+        return [approximately(item, self.scope) for item in _entries(value)]
 
     def _put_in(self, node: Node) -> Node:
         if node in self._worked:
@@ -261,7 +259,8 @@ class Worksheet(Board):
         answer = self.answer
         if not self.dim or answer is None or not has_open_vector(answer, self.scope):
             return
-        self.heading(f"The result in {self.dim} dimension{'s' * (self.dim > 1)}")
+        unit = "dimensions" if self.dim > 1 else "dimension"
+        self.heading(f"The result in {self.dim} {unit}")
         self._size_vectors()
         self.context = Context(self.scope)
         # Equals replace equals, so it is enough to check each part, which is far less work.
@@ -277,6 +276,10 @@ class Worksheet(Board):
     def _size_vectors(self) -> None:
         vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
         self.declare(**dict.fromkeys(vectors, Domain((self.dim or DIMENSION,))))
+
+
+def _entries(value: Node) -> tuple[Node, ...]:
+    return value.args if isinstance(value, Listing) else (value,)
 
 
 def _typed(value: object) -> str:

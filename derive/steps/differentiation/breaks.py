@@ -34,7 +34,8 @@ class Remarks:
 
     def guarded(self, need: Need) -> str:
         guards = " and ".join(map(self.shown, need.guards))
-        return self.condition(need.condition) + f" (if {guards})" * bool(guards)
+        condition = self.condition(need.condition)
+        return f"{condition} (if {guards})" if guards else condition
 
     def everywhere(self, need: Need) -> str:
         """A condition on the terms of a sum must hold for each of them."""

@@ -81,7 +81,8 @@ class Expansion:
             reason = self.rule(waiting[0]).reason
             chosen = {part: self.rule(part) for part in waiting if self.rule(part).reason == reason}
             line = _applied(line, chosen, self.scope)
-            if (written := written + size(line)) > MAX_WORKING:
+            written += size(line)
+            if written > MAX_WORKING:
                 raise NotationError(_TOO_LARGE)
             yield reason, line, list(chosen)
 
@@ -96,8 +97,9 @@ class Expansion:
             yield whole, Rule("Definition of the sigmoid.", Derivative(args=(definition, variable)))
 
     def slope(self, body: Node) -> tuple[Node, list[Need]]:
-        *_, (_, result, _) = self.lines(whole := Derivative(args=(body, self.variable)))
-        return result, self.needs_of(whole)
+        whole = Derivative(args=(body, self.variable))
+        lines = [line for _, line, _ in self.lines(whole)]
+        return lines[-1], self.needs_of(whole)
 
 
 def _indices(node: Node) -> dict[str, str]:

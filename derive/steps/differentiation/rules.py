@@ -84,12 +84,9 @@ class Rules(VectorRules):
                     negated(d(term.args[0])) if isinstance(term, Negate) else d(term)
                     for term in filter(self.varies, terms)
                 ]
-                return Rule(
-                    "Sum rule."
-                    if len(kept) == len(terms)
-                    else "Sum rule; a constant adds nothing.",
-                    total(*kept),
-                )
+                has_constant = len(kept) < len(terms)
+                reason = "Sum rule; a constant adds nothing." if has_constant else "Sum rule."
+                return Rule(reason, total(*kept))
             case Negate() | Multiply() | Divide():
                 return self.factors(body)
             case Power(args=[base, exponent]) if not shape_of(base, self.scope):
@@ -172,18 +169,22 @@ class Rules(VectorRules):
         value = rational(exponent)
         lower = total(exponent, number(-1)) if value is None else number(value - 1)
         slope = ZERO if value == 0 else product(exponent, power(u, lower))
-        needs = [Need(relation(u, sign, ZERO)) for sign in self.base_signs(exponent)]
+        sign = self.base_sign(exponent)
+        needs = [Need(relation(u, sign, ZERO))] if sign else []
         rule = self.chain(Power(args=(u, exponent)), slope, base, *needs)
         return replace(rule, reason="Power rule.") if base == self.variable else rule
 
-    def base_signs(self, exponent: Node) -> list[str]:
-        """How a base must compare with 0 for the power rule to hold."""
+    def base_sign(self, exponent: Node) -> str | None:
+        """How a base must compare with 0 for the power rule to hold, if it matters."""
         if (value := rational(exponent)) is not None:
-            return [">"] if value.denominator % 2 == 0 else ["!="] * (value < 1 and value != 0)
+            if value.denominator % 2 == 0:
+                return ">"
+            return "!=" if value < 1 and value != 0 else None
         domain = self.scope.domain(exponent.name) if isinstance(exponent, Name) else None
         if domain and domain.integer:
-            return ["!="] * (not domain.within or rational(domain.within.args[0]) != 1)
-        return [">"]
+            from_one = domain.within and rational(domain.within.args[0]) == 1
+            return None if from_one else "!="
+        return ">"
 
     def function(self, body: Call) -> Rule:
         first, *others = body.args
@@ -209,12 +210,10 @@ class Rules(VectorRules):
             case "max" | "min", _:
                 return self.extreme(body)
             case "round", _ if not any(map(self.varies, others)):
-                halfway = total(
-                    product(*(power(number(10), n) for n in others if n != ZERO), first), HALF
-                )
-                need = Need(
-                    relation(halfway, "!=", call("floor", halfway)), body, JUMP[self.curved(first)]
-                )
+                shift = (power(number(10), places) for places in others if places != ZERO)
+                halfway = total(product(*shift, first), HALF)
+                off_edge = relation(halfway, "!=", call("floor", halfway))
+                need = Need(off_edge, body, self.foretold(JUMP, first))
                 return Rule("Rounding is constant between its jumps.", self.zero(body), (need,))
             case "factorial" | "binomial", _:
                 raise NotationError(
@@ -226,12 +225,14 @@ class Rules(VectorRules):
                 raise NotationError(
                     f"{name} takes a whole number, so it has no derivative.", body.span
                 )
-        u = {"u": Name(self.inner)}
-        slope, condition = SLOPES[body.function]
-        how = BREAKS.get(body.function, ("", ""))[self.curved(first)]
-        needs = [Need(substitute(_template(condition), u), how=how)] if condition else []
-        outer = call(body.function, u["u"])
-        return self.chain(outer, substitute(_template(slope), u), first, *needs)
+        return self.looked_up(body.function, first)
+
+    def looked_up(self, function: str, inside: Node) -> Rule:
+        u = Name(self.inner)
+        slope, condition = SLOPES[function]
+        how = self.foretold(BREAKS[function], inside) if function in BREAKS else ""
+        needs = [Need(substitute(_template(condition), {"u": u}), how=how)] if condition else []
+        return self.chain(call(function, u), substitute(_template(slope), {"u": u}), inside, *needs)
 
     def piece(self, value: Node) -> Node:
         return self.d(value) if self.varies(value) else self.zero(value)
@@ -246,7 +247,8 @@ class Rules(VectorRules):
         cases: tuple[Node, ...] = (self.d(first), relation(first, wins, second))
         cases += (self.piece(second), relation(first, loses, second))
         slope = balanced(Piecewise(args=cases))
-        need = Need(balanced(relation(first, "!=", second)), body, KINK[self.curved(first, second)])
+        unequal = balanced(relation(first, "!=", second))
+        need = Need(unequal, body, self.foretold(KINK, first, second))
         word = "larger" if body.function == "max" else "smaller"
         return Rule(f"Differentiate whichever is the {word}.", slope, (need,))
 

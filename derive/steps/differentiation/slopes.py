@@ -1,5 +1,7 @@
 """The table of derivatives. Adding a function is adding a row."""
 
+from typing import NamedTuple
+
 # Each function's derivative at u, and where it has one.
 SLOPES = {
     "exp": ("exp(u)", ""),
@@ -39,10 +41,18 @@ SLOPES = {
     "acsch": ("-1/(abs(u)*sqrt(1 + u^2))", "u != 0"),
     "acoth": ("1/(1 - u^2)", "abs(u) > 1"),
 }
-# What happens where the condition fails: for certain if u is linear, and otherwise perhaps.
-KINK, JUMP = ("has a kink", "can have a kink"), ("jumps", "can jump")
+
+
+class Break(NamedTuple):
+    """What happens where a condition fails: `surely` if u is linear, and otherwise `perhaps`."""
+
+    surely: str
+    perhaps: str
+
+
+KINK, JUMP = Break("has a kink", "can have a kink"), Break("jumps", "can jump")
 BREAKS = {
     **dict.fromkeys(("abs", "relu"), KINK),
     **dict.fromkeys(("sign", "floor", "ceil", "acot"), JUMP),
-    "dirac": ("has no value", "has no value"),
+    "dirac": Break("has no value", "has no value"),
 }

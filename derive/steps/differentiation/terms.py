@@ -74,6 +74,9 @@ class Term:
         return frozenset(self.powers.items())
 
 
+MINUS = Term(Fraction(-1))
+
+
 def collected(terms: Iterable[Term]) -> list[Term]:
     alike: dict[object, Term] = {}
     for term in terms:
@@ -97,7 +100,7 @@ class Algebra:
         self.known: dict[Node, list[Term]] = {}
         for part in walk(original):
             if isinstance(part, Add) and part is not original:
-                self.bracketed(self.terms(part))
+                self.factor(part)
         self.given = set(self.sums.values())
 
     def neat(self, node: Node) -> Node:
@@ -123,7 +126,7 @@ class Algebra:
             return Term(value)
         match node:
             case Negate(args=[inner]):
-                return Term(Fraction(-1)) * self.term(inner)
+                return MINUS * self.term(inner)
             case Multiply(args=factors):
                 arrays = [factor for factor in factors if self.is_array(factor)]
                 term = Term()
@@ -135,7 +138,7 @@ class Algebra:
             case Divide(args=[top, bottom]):
                 return self.term(top) * self.raised(bottom, Fraction(-1))
             case Power(args=[Constant("e"), exponent]) | Call("exp", args=[exponent]):
-                inside = self.bracketed(self.terms(exponent))
+                inside = self.factor(exponent)
                 if not inside.powers:
                     return Term() * Term.of(call("exp", ONE), inside.coefficient)
                 bare = self.written([replace(inside, coefficient=Fraction(1))])
@@ -148,7 +151,7 @@ class Algebra:
             case Call("log", args=[Constant("e")]):
                 return Term()
             case Add():
-                return self.bracketed(self.terms(node))
+                return self.factor(node)
             case Index() | Name():
                 return Term.of(node)
             case Piecewise():
@@ -157,7 +160,7 @@ class Algebra:
                 one_formula = len(set(pieces.args[::2])) == 1 and node.args[-1] == TRUE
                 return self.term(pieces.args[0]) if one_formula else Term.of(pieces)
             case Series(_, "sum", args=[body, *limits]):
-                inside = self.bracketed(self.terms(body))
+                inside = self.factor(body)
                 bare = self.written([replace(inside, coefficient=Fraction(1))])
                 return Term(inside.coefficient) * Term.of(replace(node, args=(bare, *limits)))
         return Term.of(map_args(node, self.inner))
@@ -170,17 +173,20 @@ class Algebra:
         spelled = self.sums.get(_identity(terms))
         return self.written(terms) if spelled is None else spelled
 
+    def factor(self, node: Node) -> Term:
+        return self.bracketed(self.terms(node))
+
     def bracketed(self, terms: list[Term]) -> Term:
         """A sum as one factor."""
         if len(terms) < 2:
             return terms[0] if terms else Term(Fraction(0))
-        opposite = _identity([term * Term(Fraction(-1)) for term in terms])
+        opposite = _identity([term * MINUS for term in terms])
         if _identity(terms) not in self.sums and opposite in self.sums:
-            return Term(Fraction(-1)) * Term.of(self.sums[opposite])
+            return MINUS * Term.of(self.sums[opposite])
         return Term.of(self.sums.setdefault(_identity(terms), self.written(terms)))
 
     def raised(self, base: Node, exponent: Fraction) -> Term:
-        term = self.bracketed(self.terms(base))
+        term = self.factor(base)
         value = term.coefficient
         bits = (max(abs(value.numerator), value.denominator).bit_length() - 1) * abs(exponent)
         if exponent.denominator == 1 and value and bits <= _MOST_BITS:
@@ -191,13 +197,16 @@ class Algebra:
         """u sign(u) is |u|, and |u| sign(u) is u."""
         for sign in [base for base in term.powers if is_call(base, "sign")]:
             inside, size = sign.args[0], Term.of(call("abs", sign.args[0]))
-            value, count = self.bracketed(self.terms(inside)), term.powers[sign]
+            value, count = self.factor(inside), term.powers[sign]
             absolute = term.powers.get(call("abs", inside), Fraction(0))
             held = [term.powers.get(base, 0) / exponent for base, exponent in value.powers.items()]
             if count != 1 or not value.coefficient:
                 continue
             if absolute and absolute.denominator == 1:
-                times = int(absolute) | 1 if absolute < 0 else (int(absolute) - 1) | 1
+                # sign(u) is u/|u| to any odd power. This one leaves at most one |u| over.
+                times = int(absolute)
+                if times % 2 == 0:
+                    times += 1 if times < 0 else -1
                 term *= Term.of(sign, -1) * (value * size**-1) ** times
             elif held and min(held) >= 1:
                 term *= Term.of(sign, -1) * size * value**-1
@@ -213,12 +222,14 @@ class Algebra:
 
     def written_term(self, term: Term) -> Node:
         value = term.coefficient
+        if not value:
+            return ZERO
         tops, bottoms, after = [number(abs(value.numerator))], [number(value.denominator)], []
         if self.decimals and isinstance(short := decimal(abs(value)), Number):
             tops, bottoms = [short], []
         for base, exponent in sorted(term.powers.items(), key=self.order):
             if is_call(base, "exp"):
-                scaled = self.bracketed(self.terms(base.args[0])) * Term(exponent)
+                scaled = self.factor(base.args[0]) * Term(exponent)
                 whole = self.written_term(scaled)
                 tops.append(Constant("e") if whole == ONE else call("exp", whole))
             elif self.is_array(base) or (isinstance(base, Series | Piecewise) and exponent == 1):
@@ -231,12 +242,13 @@ class Algebra:
         if top == ONE and len(after) == 1 and isinstance(after[0], Name | Add | Multiply):
             top, after = after[0], []
         whole = product(quotient(top, bottom), *after)
-        return ZERO if not value else negated(whole) if value < 0 else whole
+        return negated(whole) if value < 0 else whole
 
     def order(self, factor: tuple[Node, Fraction]) -> tuple[int, bool, str]:
-        return *self.rank(*factor), to_plain(factor[0]) if isinstance(
-            factor[0], Name | Index
-        ) else "~"
+        """By rank, and letters of one rank alphabetically."""
+        base, exponent = factor
+        spelling = to_plain(base) if isinstance(base, Name | Index) else "~"
+        return *self.rank(base, exponent), spelling
 
     def rank(self, base: Node, exponent: Fraction) -> tuple[int, bool]:
         """Constants, letters, brackets, exponentials, then functions, as a textbook has them."""

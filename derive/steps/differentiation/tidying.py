@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from math import gcd, lcm
-from operator import mul
 
 from derive.notation import Node, call, free_names, map_args, shape_of, walk
 from derive.notation.tree import (
@@ -19,14 +17,13 @@ from derive.notation.tree import (
     Power,
     Series,
 )
-from derive.steps.differentiation.terms import Algebra, Term, collected, is_call
+from derive.steps.differentiation.terms import MINUS, Algebra, Term, collected, is_call
 from derive.steps.forms import ONE, TWO, ZERO, negated, power, product, replaced, size, total
 
 MOST_TERMS = 60
 MOST_FACTORED_TERMS, MOST_FACTORED_DEGREE = 12, 12
 WORTH_A_LINE = 1.0
 _WEIGHTS = {Call: 2.0, Add: 1.2, Power: 0.2, Multiply: 0.3}
-MINUS = Term(Fraction(-1))
 # The square of the first function is 1 plus a multiple of the square of the second.
 _SQUARES = [("cos", "sin", -1), ("sin", "cos", -1), ("sec", "tan", 1), ("cosh", "sinh", 1)]
 
@@ -38,8 +35,10 @@ class TooLongError(Exception):
 class Tidier(Algebra):
     def proposals(self, node: Node) -> Iterator[tuple[str, Node]]:
         """Reasons and lines, each simpler than the last."""
-        yield "Simplify.", (node := self.each(node, self.neat))
-        yield "Gather the multiples of each vector.", (node := self.each(node, self.gathered))
+        node = self.each(node, self.neat)
+        yield "Simplify.", node
+        node = self.each(node, self.gathered)
+        yield "Gather the multiples of each vector.", node
         tried = [
             ("Multiply out and collect terms.", self.improved(node, self.opened)),
             ("Collect terms and take out common factors.", self.improved(node, self.factored)),
@@ -55,9 +54,10 @@ class Tidier(Algebra):
 
         def scalar(part: Node) -> Node:
             try:
-                return new if _cost(new := way(part)) < _cost(part) - WORTH_A_LINE else part
+                new = way(part)
             except TooLongError:
                 return part
+            return new if _cost(new) < _cost(part) - WORTH_A_LINE else part
 
         def entry(part: Node) -> Node:
             if not self.is_array(part):
@@ -76,7 +76,8 @@ class Tidier(Algebra):
         terms = self.terms(node)
         if not terms:
             return self.zero(node)
-        for base, exponent in terms[0].powers.items() if len(terms) == 1 else ():
+        powers = terms[0].powers if len(terms) == 1 else {}
+        for base, exponent in powers.items():
             rest = terms[0] * Term.of(base, -1)
             if isinstance(base, Piecewise | Listing) and exponent == 1:
                 if any(map(self.is_array, rest.powers)) and self.is_array(base):
@@ -92,7 +93,8 @@ class Tidier(Algebra):
             if isinstance(base, Series) and exponent == 1:
                 inner = replace(base, args=(way(base.args[0]), *base.args[1:]))
                 return self.neat(replaced(node, {base: inner}))
-        return self.zero(node) if (result := way(node)) == ZERO else result
+        result = way(node)
+        return self.zero(node) if result == ZERO else result
 
     def zero(self, node: Node) -> Node:
         """A zero of the node's shape."""
@@ -110,14 +112,14 @@ class Tidier(Algebra):
         found = []
         for term in terms:
             sums = [
-                (base, int(exponent))
+                base
                 for base, exponent in term.powers.items()
                 if isinstance(base, Add) and exponent > 0 and exponent.denominator == 1
             ]
             if not sums:
                 found.append(self.signless(term))
                 continue
-            base, _ = sums[0]
+            base = sums[0]
             rest = term * Term.of(base, -1)
             if depth > 8:
                 raise TooLongError
@@ -210,7 +212,7 @@ class Tidier(Algebra):
         """A small polynomial's factors, if it has any."""
         from flint import fmpz_mpoly_ctx
 
-        bases = list({base: None for term in terms for base in term.powers})
+        bases = _bases(terms)
         exponents = [[term.powers.get(base, Fraction()) for base in bases] for term in terms]
         whole = all(
             n.denominator == 1 and 0 <= n <= MOST_FACTORED_DEGREE for row in exponents for n in row
@@ -279,34 +281,38 @@ class Tidier(Algebra):
             falling = -exponent - rising
             if rising.denominator > 1 or min(rising, falling) < 0:
                 continue
-            inside = self.bracketed(self.terms(exponential.args[0])) * Term(rate)
+            inside = self.factor(exponential.args[0]) * Term(rate)
             if not rising or (falling and rate < 0):
                 inside, rising, falling = inside * MINUS, falling, rising
             sigmoid = call("sigmoid", self.written([inside]))
             kept = {b: n for b, n in term.powers.items() if b not in (base, exponential)}
             rest = Term.of(total(ONE, negated(sigmoid)), falling)
-            term = reduce(mul, [Term(term.coefficient, kept), Term.of(sigmoid, rising), rest])
+            term = Term(term.coefficient, kept) * Term.of(sigmoid, rising) * rest
         return term
+
+
+def _bases(terms: list[Term]) -> list[Node]:
+    return list(dict.fromkeys(base for term in terms for base in term.powers))
 
 
 def _common(terms: list[Term]) -> Term:
     """The greatest common factor over the least common denominator."""
+    if len(terms) == 1:
+        return terms[0]
     values = [term.coefficient for term in terms]
     coefficient = Fraction(
         gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values))
     )
-    if len(terms) == 1:
-        return terms[0]
     powers = {}
-    for base in {base: None for term in terms for base in term.powers}:
+    for base in _bases(terms):
         exponents = [term.powers.get(base, Fraction()) for term in terms]
-        # exp(-x) is a factor, not a denominator.
-        alike = len({exponent > 0 for exponent in exponents}) == 1
-        least = (
-            (min(exponents, key=abs) if alike else 0) if is_call(base, "exp") else min(exponents)
-        )
+        least = min(exponents)
+        if is_call(base, "exp"):
+            # exp(-x) is a factor, not a denominator.
+            alike = len({exponent > 0 for exponent in exponents}) == 1
+            least = min(exponents, key=abs) if alike else Fraction()
         if least:
-            powers[base] = Fraction(least)
+            powers[base] = least
     return Term(coefficient, powers)
 
 

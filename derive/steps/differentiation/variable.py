@@ -25,6 +25,7 @@ from derive.notation.tree import (
     Piecewise,
 )
 from derive.steps.differentiation.needs import Need
+from derive.steps.differentiation.slopes import Break
 from derive.steps.forms import (
     ONE,
     ZERO,
@@ -96,8 +97,10 @@ class Variable:
                 return quotient(slope, bottom)
         return None
 
-    def curved(self, *parts: Node) -> bool:
-        return any(self.varies(part) and self.linear(part) is None for part in parts)
+    def foretold(self, how: Break, *parts: Node) -> str:
+        """A curve may only touch the place of a break, but a straight line crosses it."""
+        curved = any(self.varies(part) and self.linear(part) is None for part in parts)
+        return how.perhaps if curved else how.surely
 
     def projected(self, gradient: Node) -> Node:
         """A partial derivative is one component of the gradient."""

@@ -99,7 +99,6 @@ class VectorRules(Variable):
         """The derivative of `vector`·`held` with `held` fixed, or None if it needs components."""
         if vector == Name(self.name):
             return self.projected(held)
-        scope = self.scope
         match vector:
             case Call("transpose", args=[inner]):
                 return self.pulled_back(inner, held)
@@ -112,22 +111,25 @@ class VectorRules(Variable):
             case Divide(args=[inner, divisor]):
                 return self.pulled_back(Multiply(args=(quotient(ONE, divisor), inner)), held)
             case Multiply(args=factors):
-                arrays = [factor for factor in factors if shape_of(factor, scope)]
-                scale = product(*(factor for factor in factors if factor not in arrays))
-                inner = product(*arrays)
-                terms = (product(call("dot", inner, held), self.d(scale)),) * self.varies(scale)
-                if not self.varies(inner):
-                    return total(*terms)
-                if arrays[1:] and arrays[0] == self.variable:
-                    row = call("transpose", product(*arrays[1:]))
-                    return total(product(scale, held, row), *terms)
-                if arrays[1:]:
-                    if self.varies(arrays[0]) or len(shape_of(arrays[0], scope)) != 2:
-                        return None
-                    inner, held = product(*arrays[1:]), product(call("transpose", arrays[0]), held)
-                pulled = self.pulled_back(inner, held)
-                return pulled and total(product(scale, pulled), *terms)
+                return self.pulled_through(factors, held)
         return None
+
+    def pulled_through(self, factors: tuple[Node, ...], held: Node) -> Node | None:
+        """`pulled_back` for a product of numbers, matrices and a vector."""
+        arrays = [factor for factor in factors if shape_of(factor, self.scope)]
+        scale = product(*(factor for factor in factors if factor not in arrays))
+        inner, (first, *rest) = product(*arrays), arrays
+        by_scale = [product(call("dot", inner, held), self.d(scale))] if self.varies(scale) else []
+        if not self.varies(inner):
+            return total(*by_scale)
+        if rest and first == self.variable:
+            return total(product(scale, held, call("transpose", product(*rest))), *by_scale)
+        if rest:
+            if self.varies(first) or len(shape_of(first, self.scope)) != 2:
+                return None
+            inner, held = product(*rest), product(call("transpose", first), held)
+        pulled = self.pulled_back(inner, held)
+        return pulled and total(product(scale, pulled), *by_scale)
 
     def gradient(self, vector: Node, held: Node) -> Node | None:
         """The derivative of `vector`·`held`, if `held` were constant."""
@@ -147,14 +149,15 @@ class VectorRules(Variable):
         if (half := self.gradient(vector, vector)) is None:
             return None
         length, inner = call("norm", vector), rf"\mathbf{{{self.inner}}}"
-        outer = rf"\lVert {inner} \rVert" + "^2" * squared
-        naming = math(f"{inner} = {typeset(vector, self.scope)}")
-        reason = f"Chain rule on {math(outer)}, with inner function {naming}."
         if vector == Name(self.name):
-            reason = f"Derivative of the {'squared ' * squared}length."
+            reason = "Derivative of the squared length." if squared else "Derivative of the length."
+        else:
+            outer = rf"\lVert {inner} \rVert" + ("^2" if squared else "")
+            naming = math(f"{inner} = {typeset(vector, self.scope)}")
+            reason = f"Chain rule on {math(outer)}, with inner function {naming}."
         if squared:
             return Rule(reason, product(TWO, half))
-        need = Need(balanced(relation(vector, "!=", ZERO)), length, KINK[self.curved(vector)])
+        need = Need(balanced(relation(vector, "!=", ZERO)), length, self.foretold(KINK, vector))
         return Rule(reason, quotient(half, length), (need,))
 
     def by_components(self, body: Node) -> Rule:

@@ -129,11 +129,8 @@ def _worked(body: Node, variables: list[Node], context: Context) -> Differentiat
         body, context = chain.last, context.assuming(*new)
         conditions += new
         taken.append(chain.variable)
-    kind = (
-        "Gradient"
-        if shape_of(chain.variable, context.scope) and not shape_of(chain.body, context.scope)
-        else "Derivative"
-    )
+    is_gradient = shape_of(chain.variable, chain.scope) and not shape_of(chain.body, chain.scope)
+    kind = "Gradient" if is_gradient else "Derivative"
     title = f"{kind} with respect to {' and then '.join(map(shown, taken))}"
     return Differentiation(
         "diff",
