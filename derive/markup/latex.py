@@ -24,7 +24,7 @@ from derive.markup.figure.tikz import picture
 from derive.markup.formula import breaking
 from derive.markup.formula.boxes import EMPTY, Box, group, items_of, readable
 from derive.markup.formula.breaking import text_width, width
-from derive.markup.formula.tex import escaped, joined, tex
+from derive.markup.formula.tex import escaped, joined, row_start, tex
 from derive.markup.terminal import shared_out
 
 # Line widths in ems: our own page's, and that of LaTeX's article, where a fragment may be pasted.
@@ -60,28 +60,25 @@ _FOOTER = r"""\newcommand{\footer}{}
 _TOGETHER = r"""\newenvironment{together}{\par\setbox0=\vbox\bgroup}{\par\egroup
   \ifdim\ht0<0.6\textheight \vskip\parskip\box0 \else \unvbox0 \fi\medskip}
 """
+# Each is defined only in a document that uses it.
+_MACROS = {r"\stepnote": _NOTE, r"\footer": _FOOTER, r"\begin{together}": _TOGETHER}
 
 
 def document_latex(document: Document, fragment: bool) -> str:
     setter = Typesetter(NARROW_PAGE if fragment else PAGE, fragment)
     title, subtitle = setter.inline(document.title), setter.inline(document.subtitle)
-    if fragment:
-        top = [rf"\section*{{{title}}}" * bool(title), subtitle]
-    else:
-        top = [rf"{{\raggedright\LARGE\bfseries {title}\par}}" * bool(title), subtitle]
+    heading = r"\section*{%s}" if fragment else r"{\raggedright\LARGE\bfseries %s\par}"
+    top = [heading % title, subtitle] if title else [subtitle]
     blocks = list(document.blocks)
     if blocks and isinstance(blocks[0], PageBreak):
         top.insert(0, setter.block(blocks.pop(0)))
     body = "\n\n".join(filter(None, [*top, setter.stacked(blocks)]))
     packages = ", ".join(["amsmath", "amssymb", *sorted(setter.packages)])
-    note = _NOTE * (r"\stepnote" in body)
+    macros = "".join(macro for use, macro in _MACROS.items() if use in body)
     if fragment:
-        return f"% Needs \\usepackage{{{packages}}}\n{note}{body}\n"
-    extras = note + _FOOTER * (r"\footer" in body) + _TOGETHER * ("{together}" in body)
-    empty = r"\null" * (not body)
-    return (
-        f"{_PREAMBLE % packages}{extras}\\begin{{document}}\n\n{body}{empty}\n\n\\end{{document}}\n"
-    )
+        return f"% Needs \\usepackage{{{packages}}}\n{macros}{body}\n"
+    body = body or r"\null"
+    return f"{_PREAMBLE % packages}{macros}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 @dataclass(frozen=True)
@@ -126,7 +123,7 @@ class Typesetter:
                 return self.items(block)
             case AnswerSpace(count, label):
                 rule = r"\par\nopagebreak\noindent\rule{0pt}{1.6em}%s\dotfill"
-                labels = [self.inline(label) + "~" * bool(label), *[""] * (count - 1)]
+                labels = [f"{self.inline(label)}~" if label else "", *[""] * (count - 1)]
                 return "\n".join(rule % ("{}" + text) for text in labels)
             case PageBreak(footer):
                 if self.fragment or not footer:
@@ -176,8 +173,8 @@ class Typesetter:
         if width(box) <= self.room / 3:
             return f"${tex(box) or '{}'}$"
         # TeX itself breaks after a sign. Elsewhere it may too, but only if it must.
-        run = breaking.pieces(box, self.room * 0.8)
-        if len(parts := list(run)) == len(items_of(box)) and width(box) <= self.room * 0.6:
+        parts = list(breaking.pieces(box, self.room * 0.8))
+        if len(parts) == len(items_of(box)) and width(box) <= self.room * 0.6:
             return f"${tex(box)}$"
         shown = (
             (r"\penalty2000 " if 1.5 < cost < breaking.FORBIDDEN and at else "")
@@ -216,34 +213,26 @@ class Typesetter:
         )
         left_width = max((width(left) for left, _ in halves if width(left) <= allowed), default=0)
         detached = any(width(left) > left_width for left, _ in halves)
-        indent = r"\quad " * (detached and not left_width)
+        indent = r"\quad " if detached and not left_width else ""
         share = 0.42 if left_width + longest < 0.63 * room else 0.3
         rows = []
         for (left, right), line in zip(halves, lines, strict=True):
             cells = []
             if width(left) > left_width:
                 # A long left side has a line to itself, rather than pushing the chain to the right.
-                pull = rf"\hspace{{-{left_width * 0.7:.1f}em}}" * (left_width > 0)
+                pull = rf"\hspace{{-{left_width * 0.7:.1f}em}}" if left_width else ""
                 cells = [f"&{pull}{row}" for row in self.broken(left, room - left_width * 0.3)]
                 left = EMPTY
             first, *rest = self.broken(right, room - max(left_width, 1))
-            start = "{}" * tex(left).startswith(("[", "*")) + tex(left)
+            start = row_start(tex(left))
             cells += [joined([start, f"&{indent}{first}"]), *(f"&{row}" for row in rest)]
             # A short formula is not split between pages.
-            glue = " \\\\" + "*" * (len(cells) < 6) + "\n  "
+            glue = f" {_row_end(kept=len(cells) < 6)}\n  "
             rows.append(glue.join(cells) + self.note(line, share))
-        # Nor is a short chain, and a long one keeps two lines together at each end.
-        ends = (
-            " \\\\" + "*" * (len(rows) <= 6 or at in (0, len(rows) - 2)) + "[2pt]\n  "
-            for at in range(len(rows) - 1)
-        )
-        body = "".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
-        return f"\\begin{{align*}}\n  {body}\n\\end{{align*}}"
+        return _aligned(rows)
 
     def broken(self, box: Box, room: float) -> list[str]:
-        first, *rest = (
-            breaking.lines(box, room) if width(box) <= room else breaking.lines(box, room - 2)
-        )
+        first, *rest = [box] if width(box) <= room else breaking.lines(box, room - 2)
         shown = [self.shrunk(first, room)]
         if first.kind == "relation" and rest:
             # A sign stays beside a matrix that is too wide to follow it.
@@ -254,13 +243,13 @@ class Typesetter:
         if not line.reason and not line.evidence:
             return ""
         reason = self.within(self.room * share).inline(line.reason)
-        evidence = f"[{escaped(line.evidence)}]" * bool(line.evidence)
+        evidence = f"[{escaped(line.evidence)}]" if line.evidence else ""
         return f"\n    \\stepnote[{share}]{{{reason}}}{{{evidence}}}"
 
     def items(self, items: Items) -> str:
         inner, rows = self.within(self.room - 3.5), []
         for label, item in items.labelled():
-            mark = r"$\square$~" * (items.marker == "box") + (label or r"$\bullet$")
+            mark = rf"$\square$~{label}" if items.marker == "box" else label or r"$\bullet$"
             body = inner.stacked(item.blocks if isinstance(item, Together) else [item])
             rows.append(rf"\item[{mark}] \leavevmode {body}")
         shape = r"\leftmargin=3em \labelwidth=2.5em \topsep=0pt \itemsep=0pt \parsep=3pt"
@@ -287,7 +276,8 @@ class Typesetter:
             side if given == wanted else rf">{{{ragged[side]}\arraybackslash}}p{{{given / 10}em}}"
             for side, given, wanted in zip(sides, widths, natural, strict=True)
         )
-        self.packages.update(["array"] if widths != natural else [])
+        if widths != natural:
+            self.packages.add("array")
         setters = [
             self.within(given / 10 if given < wanted else 3 * self.room)
             for given, wanted in zip(widths, natural, strict=True)
@@ -296,9 +286,16 @@ class Typesetter:
             " & ".join(setter.inline(cell) for setter, cell in zip(setters, row, strict=True))
             for row in grid
         )
-        top = [r"\toprule", *([rf"{{}}{header} \\", r"\midrule"] if any(grid[0]) else [])]
-        body = ["{}" * row.startswith("*") + rf"{row} \\" for row in rows]
-        caption = [self.inline(table.caption) + r"\par\nopagebreak"] * bool(table.caption)
+        caption = [self.inline(table.caption) + r"\par\nopagebreak"] if table.caption else []
+        tabular = self.tabular(columns, header if any(grid[0]) else None, rows, gap)
+        return "\n".join([*caption, tabular])
+
+    def tabular(self, columns: str, header: str | None, rows: list[str], gap: float) -> str:
+        """A long table may run over pages, and repeats its header."""
+        top = [r"\toprule"]
+        if header is not None:
+            top += [rf"{{}}{header} \\", r"\midrule"]
+        body = [rf"{row_start(row)} \\" for row in rows]
         spacing = (
             rf"\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}\renewcommand{{\arraystretch}}{{1.2}}"
         )
@@ -308,7 +305,21 @@ class Typesetter:
             self.packages.add("longtable")
             start, end = rf"\begin{{longtable}}[l]{{{columns}}}", r"\end{longtable}}"
             top.append(r"\endhead")
-        return "\n".join([*caption, "{" + spacing, start, *top, *body, r"\bottomrule", end])
+        return "\n".join(["{" + spacing, start, *top, *body, r"\bottomrule", end])
+
+
+def _row_end(kept: bool) -> str:
+    """A row that is `kept` stays on the page of the next."""
+    return r"\\*" if kept else r"\\"
+
+
+def _aligned(rows: list[str]) -> str:
+    """A short chain is not split between pages, and a long one keeps two lines at each end."""
+    body = ""
+    for at, row in enumerate(rows[:-1]):
+        kept = len(rows) <= 6 or at in (0, len(rows) - 2)
+        body += f"{row} {_row_end(kept)}[2pt]\n  "
+    return f"\\begin{{align*}}\n  {body}{rows[-1]}\n\\end{{align*}}"
 
 
 def _run(*boxes: Box) -> Box:
@@ -316,15 +327,14 @@ def _run(*boxes: Box) -> Box:
 
 
 def _cell_width(markdown: str) -> float:
-    return sum(
-        width(readable(span.content))
-        if span.kind in ("math", "display")
-        else max(
-            text_width(span.content) * (1.15 if span.bold else 1),
-            0.53 * len(span.content) * (span.kind == "code"),
-        )
-        for span in prose.spans(markdown)
-    )
+    return sum(map(_span_width, prose.spans(markdown)))
+
+
+def _span_width(span: prose.Span) -> float:
+    if span.kind in ("math", "display"):
+        return width(readable(span.content))
+    size = text_width(span.content) * (1.15 if span.bold else 1)
+    return max(size, 0.53 * len(span.content)) if span.kind == "code" else size
 
 
 def _halves(table: Table) -> list[Table]:
@@ -335,5 +345,5 @@ def _halves(table: Table) -> list[Table]:
     for kept in ([*range(middle)], [0, *range(middle, count)]):
         header, *rows = ([row[column] for column in kept] for row in table.grid)
         sides = "".join(table.alignments[column] for column in kept)
-        tables.append(Table(header, rows, sides, table.caption * (not tables)))
+        tables.append(Table(header, rows, sides, "" if tables else table.caption))
     return tables

@@ -26,7 +26,7 @@ from derive.markup.screen import hung
 
 
 def document_markdown(document: Document) -> str:
-    title = [Heading(document.title, 0)] * bool(document.title)
+    title = [Heading(document.title, 0)] if document.title else []
     return _stacked([*title, Paragraph(document.subtitle), *document.blocks]) + "\n"
 
 
@@ -82,15 +82,18 @@ def _inline(markdown: str, displays: bool = False) -> str:
         elif span.kind == "break":
             run = "\\\n" if displays else " "
         else:
-            run = re.sub(r"[\\`*$~]|\b_|_\b|<(?=\S)|&(?=[\w#]+;)", r"\\\g<0>", span.content)
-            run = run.replace("](", "]&#40;")
-            if not text or text[-1] == "\n":
-                run = re.sub(
-                    r"^(\d+(?=[.)](?: |$))|(?=[#>]|[-+](?:[ -]|$)))", r"\1\\", run.lstrip()
-                )
+            run = _escaped(span.content, opens_line=not text or text.endswith("\n"))
         stars = "*" * (2 * span.bold + span.italic)
         text += re.sub(r"\S(?:.*\S)?", rf"{stars}\g<0>{stars}", run) if stars else run
     return text.strip()
+
+
+def _escaped(plain: str, opens_line: bool) -> str:
+    text = re.sub(r"[\\`*$~]|\b_|_\b|<(?=\S)|&(?=[\w#]+;)", r"\\\g<0>", plain)
+    text = text.replace("](", "]&#40;")
+    if opens_line:  # It must not become a list, a heading or a quotation.
+        return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[#>]|[-+](?:[ -]|$)))", r"\1\\", text.lstrip())
+    return text
 
 
 def _chain(lines: Sequence[Line]) -> str:
@@ -126,5 +129,5 @@ def _piped(grid: list[list[str]], sides: str) -> str:
 
 def _item(marker: str, label: str, item: Block) -> str:
     start = f"{label} " if marker == "number" else "- "
-    lead = "" if marker == "number" else "[ ] " * (marker == "box") + label + " " * bool(label)
+    lead = {"box": f"[ ] {label} ", "letter": f"{label} "}.get(marker, "")
     return "\n".join(hung((lead + _block(item)).split("\n"), start))

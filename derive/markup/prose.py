@@ -63,8 +63,10 @@ def escape(plain: str) -> str:
 
 def code(plain: str) -> str:
     text = printable(plain).replace("\n", " ")
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`" if text else ""
+    if "`" in text:
+        ticks = max(re.findall("`+", text)) + "`"
+        return f"{ticks} {text} {ticks}"
+    return f"`{text}`" if text else ""
 
 
 def math(latex: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 
 from derive.errors import printable
 from derive.markup.symbols import to_ascii
@@ -37,10 +38,14 @@ def cells(text: str) -> int:
     bare = _STYLE.sub("", text) if "\x1b" in text else text
     if bare.isascii():
         return len(bare)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in bare
-    )
+    return sum(map(_character_cells, bare))
+
+
+@cache
+def _character_cells(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def padded(text: str, width: int, align: str = "l") -> str:
@@ -58,7 +63,8 @@ def filled(text: str, width: int) -> list[str]:
             for position, piece in enumerate(_pieces(word, width)):
                 size = cells(piece)
                 if position or used + len(gap) + size > width:
-                    lines += [line] if line else []
+                    if line:
+                        lines.append(line)
                     line, used, gap = "", 0, ""
                 line, used = line + gap + piece, used + len(gap) + size
         lines.append(line)
@@ -79,14 +85,14 @@ def broken(formula: str, width: int) -> list[str]:
     while True:
         used, end, level = 0, start, depth
         best = None
-        while end < len(formula) and (used := used + cells(formula[end])) <= width:
+        while end < len(formula) and (used := used + _character_cells(formula[end])) <= width:
             level += (formula[end] in "([{") - (formula[end] in ")]}")
             end += 1
             if formula[end : end + 1] == " ":
                 signed = (
                     formula[end + 1 : end + 3] in ("+ ", "- ", "= ") or formula[end - 1] in ",;"
                 )
-                cost = level + 1.5 * (not signed) + 4 * (1 - used / width) ** 2
+                cost = level + (0 if signed else 1.5) + 4 * (1 - used / width) ** 2
                 if best is None or cost <= best[0]:
                     best = (cost, end, level)
         if end == len(formula):

@@ -147,18 +147,20 @@ _PLAIN = {
 }  # fmt: skip
 
 
+def _spaced(word: str, before: bool = False, after: bool = False) -> str:
+    return (" " if before else "") + word + (" " if after else "")
+
+
 def _spelled(match: re.Match[str]) -> str:
     found, text = match[0], match.string
-    before, after = (
-        text[max(0, match.start() - 1) : match.start()],
-        text[match.end() : match.end() + 1],
-    )
+    before = text[max(0, match.start() - 1) : match.start()]
+    after = text[match.end() : match.end() + 1]
     if match["script"]:
         mark, plain = script_run(found)
         whole = plain.isdigit() or len(plain) == 1
-        return mark + (plain if whole else f"({plain})") + " " * after.isalnum()
+        return _spaced(mark + (plain if whole else f"({plain})"), after=after.isalnum())
     if match["radicand"]:
-        return " " * before.isalnum() + f"sqrt({to_ascii(match['radicand'])})"
+        return _spaced(f"sqrt({to_ascii(match['radicand'])})", before=before.isalnum())
     if found in _PLAIN:
         return _PLAIN[found]
     if found in CHARACTERS:
@@ -166,7 +168,7 @@ def _spelled(match: re.Match[str]) -> str:
         # Words must not run together: ηy is not "etay".
         gap = word[0].isalpha() and before.isalnum() and before.isascii()
         runs_on = word[-1].isalpha() and after.isalnum() and not re.match(SCRIPT_RUN, after)
-        return " " * gap + word + " " * runs_on
+        return _spaced(word, before=gap, after=runs_on)
     parts = unicodedata.normalize("NFKD", found)
     if "⁄" in parts:
         return f"({parts.replace('⁄', '/')})"

@@ -35,7 +35,8 @@ def to_text(
 def document_text(document: Document, screen: Screen) -> str:
     title = _heading(document.title, "=", screen) if document.title else []
     top = title + (text_lines(document.subtitle, screen) if document.subtitle else [])
-    lines = top + [""] * bool(top) + _stacked(document.blocks, screen)
+    body = _stacked(document.blocks, screen)
+    lines = [*top, "", *body] if top else body
     return "".join(line.rstrip() + "\n" for line in lines)
 
 
@@ -67,7 +68,9 @@ def text_lines(markdown: str, screen: Screen, style: int | None = None) -> list[
         else:
             text = screen.shown(span.content)
             text = text.replace(" ", TIE) if span.kind == "code" else text
-            running += screen.styled(text, BOLD if span.bold else ITALIC) if any(span[2:]) else text
+            if span.bold or span.italic:
+                text = screen.styled(text, BOLD if span.bold else ITALIC)
+            running += text
     flush()
     return lines
 
@@ -75,8 +78,10 @@ def text_lines(markdown: str, screen: Screen, style: int | None = None) -> list[
 def _stacked(blocks: Sequence[Block], screen: Screen, gap: bool = True) -> list[str]:
     lines: list[str] = []
     for block in blocks:
-        if new := _block(block, screen):
-            lines += [""] * (gap and bool(lines)) + new
+        new = _block(block, screen)
+        if gap and lines and new:
+            lines.append("")
+        lines += new
     return lines
 
 
@@ -98,7 +103,7 @@ def _block(block: Block, screen: Screen) -> list[str]:
         case Items():
             return _items(block, screen)
         case AnswerSpace(count, label):
-            start = inline(label, screen) + " " * bool(label)
+            start = f"{inline(label, screen)} " if label else ""
             rule = "_" * max(4, min(screen.columns, 72) - cells(start))
             return [start + rule, *["", " " * cells(start) + rule] * (count - 1)]
         case PageBreak(footer):
@@ -114,7 +119,7 @@ def _block(block: Block, screen: Screen) -> list[str]:
 
 def _heading(text: str, rule: str, screen: Screen) -> list[str]:
     lines = text_lines(text, screen, BOLD)
-    return lines + [rule * max(map(cells, lines), default=0)] * bool(rule)
+    return [*lines, rule * max(map(cells, lines), default=0)] if rule else lines
 
 
 def _items(items: Items, screen: Screen) -> list[str]:
@@ -123,50 +128,60 @@ def _items(items: Items, screen: Screen) -> list[str]:
     lines = []
     for label, item in labelled:
         mark = label.rjust(width) or ("•" if screen.unicode else "*")
-        indent = f"  {'[ ] ' * (items.marker == 'box')}{mark} "
+        indent = f"  [ ] {mark} " if items.marker == "box" else f"  {mark} "
         inner = replace(screen, width=room(screen, indent))
         parts = item.blocks if isinstance(item, Together) else [item]
         lines += hung(_stacked(parts, inner, gap=False), indent)
     return lines
 
 
-def _chain(lines: Sequence[Line], screen: Screen) -> list[str]:
-    """Reasons stand in a column on the right if there is room, and else beneath their lines."""
-    leads, lefts, signs, rights = (
-        [math_to_text(getattr(line, part), screen.unicode).replace("\n", "; ") for line in lines]
-        for part in ("lead", "left", "sign", "right")
-    )
+def _formulas(lines: Sequence[Line], screen: Screen) -> tuple[list[list[str]], int]:
+    """The rows of each line, aligned on the signs, and the width of what precedes those."""
+
+    def shown(latex: str) -> str:
+        return math_to_text(latex, screen.unicode).replace("\n", "; ")
+
+    leads, lefts = [shown(line.lead) for line in lines], [shown(line.left) for line in lines]
+    signs, rights = [shown(line.sign) for line in lines], [shown(line.right) for line in lines]
     width = screen.columns
-    lead_width = max(cells(lead) + bool(lead) for lead in leads)
+    lead_width = max((cells(lead) + 1 for lead in leads if lead), default=0)
     # A long left side has a line to itself, rather than pushing the whole chain to the right.
     longest = max(map(cells, rights)) + lead_width + 6
     allowed = max(min(width - longest, width // 2), width // 5)
     left_width = max((size for size in map(cells, lefts) if size <= allowed), default=2)
-    formulas = []
-    for lead, left, sign, right in zip(leads, lefts, signs, rights, strict=True):
+
+    def rows(lead: str, left: str, sign: str, right: str) -> list[str]:
         margin = "  " + padded(lead, lead_width)
-        rows = []
+        above = []
         if cells(left) > left_width or not sign:
             whole = " ".join(filter(None, (left, sign, right)))
-            alone = not sign or cells(margin + whole) <= width * 0.6
-            hang = " " * (cells(margin) + 2)
-            rows = hung(broken(whole if alone else left, room(screen, hang)), margin, hang)
-            if alone:
-                formulas.append(rows)
-                continue
+            if not sign or cells(margin + whole) <= width * 0.6:
+                return _run_on(margin, whole, screen)
+            above = _run_on(margin, left, screen)
             margin, left = " " * cells(margin), ""
         start = f"{margin}{padded(left, left_width, 'r')} {sign} "
-        hang = " " * (cells(start) + 2)
-        fits = cells(start + right) <= width
-        formulas.append(
-            rows + hung([right] if fits else broken(right, room(screen, hang)), start, hang)
-        )
+        if cells(start + right) <= width:
+            return above + hung([right], start)
+        return above + _run_on(start, right, screen)
+
+    return list(map(rows, leads, lefts, signs, rights)), lead_width + left_width
+
+
+def _run_on(start: str, formula: str, screen: Screen) -> list[str]:
+    hang = " " * (cells(start) + 2)
+    return hung(broken(formula, room(screen, hang)), start, hang)
+
+
+def _chain(lines: Sequence[Line], screen: Screen) -> list[str]:
+    """Reasons stand in a column on the right if there is room, and else beneath their lines."""
+    formulas, indent = _formulas(lines, screen)
+    width = screen.columns
     notes = [f"{line.reason} [{line.evidence}]" if line.evidence else line.reason for line in lines]
     column = max(cells(row) for rows in formulas for row in rows) + 3
     needed = max(cells(inline(note, screen)) for note in notes)
     beside = width - column >= min(needed, 22)
     if not beside:
-        column = min(lead_width + left_width + 9, max(width - needed, width // 4))
+        column = min(indent + 9, max(width - needed, width // 4))
     shown = []
     for rows, note in zip(formulas, notes, strict=True):
         reasons = text_lines(note, replace(screen, width=width - column), FAINT)

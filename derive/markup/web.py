@@ -49,7 +49,7 @@ body {{ margin: 1.5rem }}
 def document_html(document: Document, fragment: bool) -> str:
     blocks = list(document.blocks)
     opening = [blocks.pop(0)] if blocks and isinstance(blocks[0], PageBreak) else []
-    title = [Heading(document.title, 0)] * bool(document.title)
+    title = [Heading(document.title, 0)] if document.title else []
     content = _stacked([*opening, *title, Paragraph(document.subtitle), *blocks])
     body = f'<div class="derive">\n{content}\n</div>'
     style = files("derive.markup").joinpath("page.css").read_text(encoding="utf-8")
@@ -77,7 +77,7 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Items():
-            box = "☐&#160;" * (block.marker == "box")
+            box = "☐&#160;" if block.marker == "box" else ""
             rows = (
                 f"<li><span>{box}{label or '•'}</span><div>{_block(item)}</div></li>"
                 for label, item in block.labelled()
@@ -90,7 +90,7 @@ def _block(block: Block) -> str:
             return f'<div class="page">{escape(printable(footer))}</div>'
         case Together(blocks):
             return f'<div class="together">\n{_stacked(blocks)}\n</div>'
-    caption = f"<figcaption>{_inline(block.caption)}</figcaption>" * bool(block.caption)
+    caption = f"<figcaption>{_inline(block.caption)}</figcaption>" if block.caption else ""
     return f"<figure>\n{svg(block)}\n{caption}</figure>"
 
 
@@ -126,7 +126,7 @@ def _line(line: Line) -> str:
         cells += [("whole", _formula(left, True)), ("lead", ""), ("left", ""), ("right", rest)]
     else:
         cells += [("left", _formula(left, True) if line.left else ""), ("right", rest)]
-    evidence = f' <span class="evidence">{escape(line.evidence)}</span>' * bool(line.evidence)
+    evidence = f' <span class="evidence">{escape(line.evidence)}</span>' if line.evidence else ""
     cells.append(("note", _inline(line.reason) + evidence))
     return "".join(f'<div class="{name}">{content}</div>' for name, content in cells)
 
@@ -134,12 +134,11 @@ def _line(line: Line) -> str:
 def _table(table: Table) -> str:
     def row(cells: list[str], tag: str) -> str:
         sided = zip(cells, table.alignments, strict=True)
-        return (
-            f"<tr>{''.join(f'<{tag} class={side}>{_inline(c)}</{tag}>' for c, side in sided)}</tr>"
-        )
+        inside = "".join(f"<{tag} class={side}>{_inline(cell)}</{tag}>" for cell, side in sided)
+        return f"<tr>{inside}</tr>"
 
     header, *rows = table.grid
-    head = f"<thead>{row(header, 'th')}</thead>\n" * any(header)
+    head = f"<thead>{row(header, 'th')}</thead>\n" if any(header) else ""
     body = "\n".join(row(cells, "td") for cells in rows)
     caption = _block(Paragraph(table.caption))
     return f'{caption}<div class="scroll"><table>\n{head}<tbody>\n{body}\n</tbody></table></div>'

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil
 
-from derive.markup.figure.layout import Drawn, bar_spans, laid_out, offset, shortened
+from derive.markup.figure.layout import Drawn, bar_colour, bar_spans, laid_out, offset, shortened
 from derive.markup.figure.marks import Bars, Curve, Figure, Label, Point, Points, Region, Segment
 from derive.markup.screen import TIE, Screen, cells, filled, padded
 from derive.markup.terminal import inline
@@ -43,7 +43,7 @@ class _Canvas:
             self.draw(mark)
 
     def pick(self, pair: str) -> str:
-        return pair[not self.screen.unicode]
+        return pair[0] if self.screen.unicode else pair[1]
 
     def glyph(self, mark: Drawn) -> str:
         match mark:
@@ -100,22 +100,21 @@ class _Canvas:
                 places, glyph = list(map(self.cell, points)), self.glyph(mark)
                 self.taken.update(places)
             case Label():
-                return self.write(mark)
+                self.write(mark)
+                return
             case Region(corners):
                 places, glyph = list(self.within(corners)), self.glyph(mark)
         for row, column in places:
             self.grid[row][column] = glyph
         if isinstance(mark, Segment) and mark.arrow:
-            (top, left), (row, column) = places[0], places[-1]
-            sideways = abs(column - left) > 2 * abs(row - top)
-            self.grid[row][column] = "<>"[column > left] if sideways else "^v"[row > top]
-        return None
+            row, column = places[-1]
+            self.grid[row][column] = _arrowhead(places)
 
     def write(self, label: Label) -> None:
         """A label never hides a point: it is moved a row, or else left out."""
         text = [c for c in inline(label.text, self.screen) if cells(c) == 1]
         (row, column), (across, up) = self.cell(label.at), offset(label.side)
-        start = column + [-(len(text) // 2), 2, -1 - len(text)][across]
+        start = column + {-1: -1 - len(text), 0: -(len(text) // 2), 1: 2}[across]
         start = max(0, min(start, self.width - len(text)))
         for line in (row - up, row - up - 1, row - up + 1, row + 2 * up):
             places = {(line, at) for at in range(start, start + len(text))}
@@ -127,7 +126,9 @@ class _Canvas:
     def lines(self) -> list[str]:
         figure, screen = self.figure, self.screen
         numbers = {self.cell((0, at))[0]: text for at, text in self.layout.y_ticks}
-        lines = [" " * (self.margin - 1) + inline(figure.y_label, screen)] * bool(figure.y_label)
+        lines = []
+        if figure.y_label:
+            lines.append(" " * (self.margin - 1) + inline(figure.y_label, screen))
         for row, glyphs in enumerate(self.grid):
             edge = self.pick(_AXES["tick" if row in numbers else "frame"])
             lines.append(f"{numbers.get(row, ''):>{self.margin - 1}} {edge}{''.join(glyphs)}")
@@ -154,7 +155,16 @@ def _stroke(places: list[tuple[int, int]]) -> str:
     down, across = places[-1][0] - places[0][0], places[-1][1] - places[0][1]
     if abs(across) > 5 * abs(down):
         return "-"
-    return "|" if 2 * abs(across) < abs(down) else "\\" if down * across > 0 else "/"
+    if 2 * abs(across) < abs(down):
+        return "|"
+    return "\\" if down * across > 0 else "/"
+
+
+def _arrowhead(places: list[tuple[int, int]]) -> str:
+    down, across = places[-1][0] - places[0][0], places[-1][1] - places[0][1]
+    if abs(across) > 2 * abs(down):
+        return ">" if across > 0 else "<"
+    return "v" if down > 0 else "^"
 
 
 def _bars(bars: Bars, screen: Screen) -> list[str]:
@@ -162,9 +172,9 @@ def _bars(bars: Bars, screen: Screen) -> list[str]:
     labels = [inline(shortened(label, screen.columns // 3), screen) for label in bars.labels]
     margin = max(map(cells, labels), default=0)
     width = max(4, min(40, screen.columns - margin - 14))
-    lines = [" " * (margin + 4) + inline(bars.value_label, screen)] * bool(bars.value_label)
+    lines = [" " * (margin + 4) + inline(bars.value_label, screen)] if bars.value_label else []
     for label, (start, end, text) in zip(labels, spans, strict=True):
         first, last = round(start * width), round(end * width)
-        bar = screen.styled(screen.shown("█" * (last - first)), _COLOURS[text.startswith("-")])
+        bar = screen.styled(screen.shown("█" * (last - first)), _COLOURS[bar_colour(text)])
         lines.append(f"  {padded(label, margin)}  {' ' * first}{bar} {text}")
     return lines

@@ -85,13 +85,18 @@ def bar_spans(bars: Bars) -> tuple[list[tuple[float, float, str]], list[Tick]]:
         return min(1, max(0, (value - low) / (high - low))) if isfinite(value) else placed(0)
 
     spans = [
-        (min(placed(0), placed(value)), max(placed(0), placed(value)), _figure(value))
+        (min(placed(0), placed(value)), max(placed(0), placed(value)), _in_words(value))
         for value in bars.values
     ]
     return spans, ticks(low, high)
 
 
-def _figure(value: float) -> str:
+def bar_colour(value: str) -> int:
+    """Red for a negative value, and otherwise blue."""
+    return 1 if value.startswith("-") else 0
+
+
+def _in_words(value: float) -> str:
     if not isfinite(value):
         return "n/a"
     return f"{value:.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
@@ -141,7 +146,8 @@ def _cut(corners: list[Point], w: Point, b: float) -> list[Point]:
     kept = []
     for p, q in zip(corners, corners[1:] + corners[:1], strict=True):
         here, there = (w[0] * x + w[1] * y + b for x, y in (p, q))
-        kept += [p] * (here >= 0)
+        if here >= 0:
+            kept.append(p)
         if (here < 0) != (there < 0):
             share = here / (here - there)
             kept.append((p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1])))

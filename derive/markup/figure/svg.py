@@ -8,6 +8,7 @@ from typing import NamedTuple
 from derive.markup.figure.layout import (
     Drawn,
     Tick,
+    bar_colour,
     bar_spans,
     colour_of,
     laid_out,
@@ -94,7 +95,7 @@ def _plot(figure: Figure) -> tuple[list[str], float]:
 def _mark(mark: Drawn, frame: _Frame) -> str:
     if isinstance(mark, Label):
         (x, y), (across, up) = frame.at(mark.at), offset(mark.side)
-        anchor = ["middle", "start", "end"][across]
+        anchor = {-1: "end", 0: "middle", 1: "start"}[across]
         return _text(x + 7 * across, y - 13 * up, inline(mark.text), anchor)
     colour = "#" + colour_of(mark.colour)
     pen = f'stroke="{colour}" stroke-width="{1 if mark.colour < 0 else 2}"'
@@ -114,21 +115,24 @@ def _mark(mark: Drawn, frame: _Frame) -> str:
             circles = (f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size * 0.85}"/>' for x, y in centres)
             fill = colour if mark.shape == "dot" else "#fff"
             return f'<g fill="{fill}" {pen}>{"".join(circles)}</g>'
-    line = [
-        frame.at(p) for p in (mark.points if isinstance(mark, Curve) else (mark.start, mark.end))
-    ]
-    drawn = _path([line], f'fill="none" {pen}' + ' stroke-dasharray="6 4"' * mark.dashed)
+    ends = mark.points if isinstance(mark, Curve) else (mark.start, mark.end)
+    line = list(map(frame.at, ends))
+    dashes = ' stroke-dasharray="6 4"' if mark.dashed else ""
+    drawn = _path([line], f'fill="none" {pen}{dashes}')
     if isinstance(mark, Segment) and mark.arrow:
-        (x0, y0), (x, y) = line
-        length = hypot(x - x0, y - y0) or 1
-        u, v = (x - x0) / length, (y - y0) / length
-        tip = [
-            (x - 10 * u + 4 * v, y - 10 * v - 4 * u),
-            (x + 2 * u, y + 2 * v),
-            (x - 10 * u - 4 * v, y - 10 * v + 4 * u),
-        ]
-        drawn += _path([tip], f'fill="{colour}"')
+        drawn += _path([_arrowhead(*line)], f'fill="{colour}"')
     return drawn
+
+
+def _arrowhead(start: Point, end: Point) -> list[Point]:
+    (x0, y0), (x, y) = start, end
+    length = hypot(x - x0, y - y0) or 1
+    u, v = (x - x0) / length, (y - y0) / length
+    return [
+        (x - 10 * u + 4 * v, y - 10 * v - 4 * u),
+        (x + 2 * u, y + 2 * v),
+        (x - 10 * u - 4 * v, y - 10 * v + 4 * u),
+    ]
 
 
 def _bars(bars: Bars) -> tuple[list[str], float]:
@@ -140,7 +144,7 @@ def _bars(bars: Bars) -> tuple[list[str], float]:
     elements += _x_axis(frame, ticks, bars.value_label)
     for row, (label, (start, end, text)) in enumerate(zip(labels, spans, strict=True)):
         x0, x1, y = frame.at((start, 0))[0], frame.at((end, 0))[0], frame.top + ROW * (row + 0.5)
-        pen = f'stroke="#{colour_of(int(text.startswith("-")))}" stroke-width="15"'
+        pen = f'stroke="#{colour_of(bar_colour(text))}" stroke-width="15"'
         elements.append(_path([[(x0, y), (x1, y)]], pen))
         elements.append(_text(left - 8, y, label, "end") + _text(x1 + 5, y, text, "start", 12))
     return elements, frame.height + (50 if bars.value_label else 30)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from derive.markup.figure.layout import (
     Drawn,
+    bar_colour,
     bar_spans,
     colour_of,
     laid_out,
@@ -18,6 +19,7 @@ Inline = Callable[[str], str]
 _BARS_A_PICTURE = 30
 # More than this many points of one kind would exhaust TeX's memory, so they are thinned evenly.
 _MOST_POINTS = 1500
+_VERTICAL, _HORIZONTAL = {-1: "below", 0: "", 1: "above"}, {-1: "left", 0: "", 1: "right"}
 
 
 def picture(figure: Figure | Bars, inline: Inline, room: float) -> str:
@@ -86,19 +88,23 @@ def _path(points: Sequence[Point]) -> str:
 def _mark(mark: Drawn, inline: Inline) -> Iterator[str]:
     if isinstance(mark, Label):
         across, up = offset(mark.side)
-        side = f"{['', 'above', 'below'][up]} {['', 'right', 'left'][across]}".strip()
+        side = f"{_VERTICAL[up]} {_HORIZONTAL[across]}".strip()
         # An overlay takes no room, so a long label cannot push the figure off the page.
         yield rf"\node[overlay, {side}] at {_path([mark.at])} {{{inline(mark.text)}}}"
         return
-    style = _paint(mark.colour) + ", thick" * (mark.colour >= 0)
+    style = _paint(mark.colour)
+    if mark.colour >= 0:
+        style += ", thick"
+    if isinstance(mark, Curve | Segment) and mark.dashed:
+        style += ", dashed"
     match mark:
         case Region(corners):
             yield rf"\fill[{style}, opacity=0.12] {_path(corners)} -- cycle"
         case Curve(points):
-            yield rf"\draw[{style}{', dashed' * mark.dashed}] {_path(points)}"
+            yield rf"\draw[{style}] {_path(points)}"
         case Segment(start, end):
-            tip = ", -stealth" * mark.arrow
-            yield rf"\draw[{style}{', dashed' * mark.dashed}{tip}] {_path([start, end])}"
+            tip = ", -stealth" if mark.arrow else ""
+            yield rf"\draw[{style}{tip}] {_path([start, end])}"
         case Points(points):
             size = 2.4 if len(points) < 100 else 1.1
             fill = {"dot": ", fill", "ring": ", fill=white"}.get(mark.shape, "")
@@ -118,10 +124,11 @@ def _bars(bars: Bars, inline: Inline, room: float) -> Iterator[str]:
     rows = list(zip(bars.labels, spans, strict=True))
     for first in range(0, len(rows), _BARS_A_PICTURE):
         commands = [r"\draw[gray] (0,0) -- (1,0)", *(_x_tick(*tick) for tick in ticks)]
-        for row, (label, (start, end, text)) in enumerate(rows[first:][:_BARS_A_PICTURE][::-1], 1):
+        upwards = reversed(rows[first : first + _BARS_A_PICTURE])
+        for row, (label, (start, end, text)) in enumerate(upwards, 1):
             name = inline(shortened(label, int(room * 0.5)))
             commands += [
-                rf"\fill[{_paint(int(text.startswith('-')))}] ({start:.4f},{row - 0.65:.2f}) "
+                rf"\fill[{_paint(bar_colour(text))}] ({start:.4f},{row - 0.65:.2f}) "
                 rf"rectangle ({end:.4f},{row - 0.05:.2f})",
                 rf"\node[left] at (0,{row - 0.35:.2f}) {{\strut {name}}}",
                 rf"\node[right] at ({end:.4f},{row - 0.35:.2f}) {_number(text)}",

@@ -56,6 +56,7 @@ MATRICES = {
     "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖",
 }  # fmt: skip
 _ALIGNED = ("aligned", "align", "split", "gathered", "gather", "equation", "eqnarray")
+_ENVIRONMENTS = dict.fromkeys(_ALIGNED, "aligned") | {"dcases": "cases"}
 _UNSAFE = r"input|include\w*|write\w*|read|open(in|out)|[egx]?def|let|csname|catcode|immediate|"
 _UNSAFE += r"special|usepackage|(re)?newcommand|href|url|directlua|pdf\w+"
 _NEGATED = {"=": "ne", "∈": "notin", "<": "nless", ">": "ngtr", "≤": "nleq", "≥": "ngeq"}
@@ -69,6 +70,15 @@ def atom(symbol: Symbol) -> Box:
 
 def group(items: Sequence[Box]) -> Box:
     return items[0] if len(items) == 1 else Box("group", parts=tuple(items))
+
+
+def bracketed(inner: Box, stretch: bool = False) -> Box:
+    parts = atom(CHARACTERS["("]), inner, atom(CHARACTERS[")"])
+    return Box("fence", "stretch" if stretch else "", parts=parts)
+
+
+def numeral(digits: str) -> Box:
+    return Box("number", digits, digits, digits)
 
 
 def items_of(box: Box) -> tuple[Box, ...]:
@@ -194,7 +204,7 @@ class _Reader:
 
     def argument(self, of: str) -> Box:
         if digit := self.skip(r"\s*[0-9]").strip():
-            return Box("number", digit, digit, digit)
+            return numeral(digit)
         if self.peek() in (*_ENDS, "^", "_"):
             raise FormulaError(f"{of} lacks an argument. Give it one in braces.")
         token = self.take()
@@ -226,7 +236,7 @@ class _Reader:
         if token[0] == "\\":
             return self.control(_SYNONYMS.get(token[1:], token[1:]))
         if token[0] in "0123456789":
-            return Box("number", token, token, token)
+            return numeral(token)
         if token.isascii() and token.isalpha():
             return Box("letter", token, token, token)
         if token == "$":
@@ -279,8 +289,7 @@ class _Reader:
             raise FormulaError(r"\not goes before a relation, such as = or \in.")
         if name == "pmod":
             inner = group([_function("mod"), self.argument(of)])
-            fence = Box("fence", parts=(atom(CHARACTERS["("]), inner, atom(CHARACTERS[")"])))
-            return group([atom(COMMANDS[";"]), fence])
+            return group([atom(COMMANDS[";"]), bracketed(inner)])
         if name == "begin":
             return self.environment(self.braced(of))
         if name in ("phantom", "hphantom", "vphantom", "hspace", "label"):
@@ -305,7 +314,8 @@ class _Reader:
         return group(boxes)
 
     def delimiter(self, of: str, kind: str | None) -> Box:
-        token = {"<": r"\langle", ">": r"\rangle"}.get(token := self.take(), token)
+        token = self.take()
+        token = {"<": r"\langle", ">": r"\rangle"}.get(token, token)
         if token == ".":
             return Box(kind or "symbol")
         symbol = COMMANDS.get(token[1:]) if token.startswith("\\") else CHARACTERS.get(token)
@@ -317,7 +327,7 @@ class _Reader:
 
     def environment(self, written: str) -> Box:
         name = written.rstrip("*")
-        name = "aligned" if name in _ALIGNED else "cases" if name == "dcases" else name
+        name = _ENVIRONMENTS.get(name, name)
         if name not in (*MATRICES, "aligned", "cases"):
             raise FormulaError(
                 f"the environment {written} is not allowed. Use aligned, cases, array or a matrix."
@@ -367,7 +377,8 @@ def _word(box: Box) -> str:
 
 
 def _function(name: str, kind: str = "function") -> Box:
-    return Box(kind, rf"\operatorname{'*' * (kind == 'big')}{{{name}}}", name, name)
+    star = "*" if kind == "big" else ""
+    return Box(kind, rf"\operatorname{star}{{{name}}}", name, name)
 
 
 def _refusal(name: str) -> str:

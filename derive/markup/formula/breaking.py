@@ -9,10 +9,12 @@ from derive.markup.formula.boxes import (
     OPERATORS,
     Box,
     atom,
+    bracketed,
     group,
     is_operand,
     items_of,
     nucleus,
+    numeral,
     separates,
 )
 from derive.markup.symbols import CHARACTERS, COMMANDS
@@ -29,8 +31,10 @@ def text_width(plain: str) -> float:
 def _character_width(character: str) -> float:
     if character in _NARROW:
         return 0.37
+    if character in _WIDE:
+        return 0.95
     if character < "\u0400":
-        return 0.95 if character in _WIDE else 0.78 if character.isupper() else 0.53
+        return 0.78 if character.isupper() else 0.53
     # A character that TeX lacks is printed as its code point, which is long.
     known = character in CHARACTERS or "\u1d00" <= character < "\u2200"
     return 0.9 if known else 4.8
@@ -72,11 +76,9 @@ def width(box: Box) -> float:
             return 0.75
         case "letter":
             return text_width(box.text) + 0.05
-    return (
-        _FIXED.get(box.kind, 0) + (box.text in "⟹⟸⟺⟶⟵")
-        if box.kind in _FIXED
-        else text_width(box.text)
-    )
+    if box.kind in _FIXED:
+        return _FIXED[box.kind] + (1 if box.text in "⟹⟸⟺⟶⟵" else 0)
+    return text_width(box.text)
 
 
 class Piece(NamedTuple):
@@ -103,22 +105,28 @@ def _break_cost(before: Box, item: Box) -> float:
         return 0.5
     if not is_operand(before) or item.kind == "punctuation" or item.text in ("'", "!"):
         return FORBIDDEN
+    if item.kind == "relation":
+        return 0
     if item.kind in OPERATORS:
-        return 0 if item.kind == "relation" else 0.5 if item.text in "+-±" else 1.5
+        return 0.5 if item.text in "+-±" else 1.5
     # A bracket after a name may be its argument.
     return 6.5 if nucleus(item).kind == "fence" and before.kind != "fence" else 2.5
+
+
+def _beside_slash(side: Box) -> Box:
+    compound = len(items_of(side)) > 1 or side.text in FRACTIONS
+    return bracketed(side, stretch=True) if compound else side
+
+
+def _sized(mark: Box, size: str) -> Box:
+    return mark if "big" in mark.tex.lower() else mark._replace(tex=f"\\{size}{mark.tex or '.'}")
 
 
 def _opened(box: Box, limit: float, depth: int, alone: bool) -> list[Piece]:
     def fenced(inner: Box, marks: tuple[Box, ...] = ()) -> list[Piece]:
         opening, closing = marks or (atom(CHARACTERS["("]), atom(CHARACTERS[")"]))
         size = "bigg" if is_tall(inner) else "big"
-        start, end = (
-            mark
-            if "big" in mark.tex.lower()
-            else mark._replace(tex=f"\\{size}{side}{mark.tex or '.'}")
-            for mark, side in ((opening, "l"), (closing, "r"))
-        )
+        start, end = _sized(opening, size + "l"), _sized(closing, size + "r")
         inside = list(pieces(inner, limit, depth + 2))
         inside[:1] = [piece._replace(cost=2 * FORBIDDEN) for piece in inside[:1]]
         return [Piece(start, depth + FORBIDDEN), *inside, Piece(end, 2 * FORBIDDEN)]
@@ -143,20 +151,14 @@ def _opened(box: Box, limit: float, depth: int, alone: bool) -> list[Piece]:
         case "script", _, (base, below, above) if width(base) > limit / 2:
             return raised(_opened(base, limit, depth, False) or [Piece(base, 0)], below, above)
         case "command", "sqrt", (inner, index):
-            degree = Box("number", "2", "2", "2") if index == EMPTY else index
+            degree = numeral("2") if index == EMPTY else index
             if len(items_of(degree)) > 1:
-                degree = Box("fence", parts=(atom(CHARACTERS["("]), degree, atom(CHARACTERS[")"])))
-            power = group([Box("number", "1", "1", "1"), atom(CHARACTERS["/"]), degree])
+                degree = bracketed(degree)
+            power = group([numeral("1"), atom(CHARACTERS["/"]), degree])
             return raised(fenced(inner), EMPTY, power)
         case "command", name, (top, bottom) if name in FRACTIONS:
             slash = Box("binary", r"\mathbin{\big/}", "/", "/")
-            sides = (
-                Box("fence", "stretch", parts=(atom(CHARACTERS["("]), side, atom(CHARACTERS[")"])))
-                if len(items_of(side)) > 1 or side.text in FRACTIONS
-                else side
-                for side in (top, bottom)
-            )
-            quotient = group([next(sides), slash, next(sides)])
+            quotient = group([_beside_slash(top), slash, _beside_slash(bottom)])
             return list(pieces(quotient, limit, depth + 1)) if alone else fenced(quotient)
         case "command", "boxed" | "underline", (inner,):
             return fenced(inner)

@@ -38,7 +38,7 @@ def mathml(box: Box, display: bool = False, continues: bool = False) -> str:
 
 
 def _row(box: Box, font: str, continues: bool = False) -> str:
-    elements = ["<mrow></mrow>"] * continues
+    elements = ["<mrow></mrow>"] if continues else []
     before = None
     for item in items_of(box):
         named = [side for side in (before, item) if side and nucleus(side).kind == "function"]
@@ -151,8 +151,8 @@ def _command(box: Box, font: str) -> str:
 
 def _grid(box: Box, font: str) -> str:
     def cell(column: int, content: Box) -> str:
-        side = "rl"[column % 2] if box.text == "aligned" else "l" if box.text == "cases" else "c"
-        side = box.tex[column : column + 1] or side
+        sides = {"aligned": "l" if column % 2 else "r", "cases": "l"}
+        side = box.tex[column : column + 1] or sides.get(box.text, "c")
         continues = box.text == "aligned" and side == "l"
         return f'<mtd class="{side}">{_row(content, font, continues)}</mtd>'
 

@@ -84,6 +84,11 @@ def joined(pieces: list[str]) -> str:
     return " ".join(filter(None, pieces))
 
 
+def row_start(row: str) -> str:
+    """A row that opens with [ or * would be taken as an option of the line break before it."""
+    return "{}" + row if row.startswith(("[", "*")) else row
+
+
 def tex(box: Box) -> str:
     match box.kind:
         case "group":
@@ -119,9 +124,11 @@ def _spaced(items: Sequence[Box]) -> str:
         tight = sign or slash or (applied and not item.tex) or item.kind == "punctuation"
         if item.tex == "'":
             # TeX reads a prime as an exponent, and will not have two exponents apart.
-            text += "{}" * text.endswith("}") + "'"
+            text += "{}'" if text.endswith("}") else "'"
+        elif tight or not text:
+            text += _item(item)
         else:
-            text += " " * (bool(text) and not tight) + _item(item)
+            text += " " + _item(item)
     return text
 
 
@@ -130,7 +137,7 @@ def _item(box: Box) -> str:
 
 
 def _command_ended(source: str) -> str:
-    return source + " " * source[-1:].isalpha()
+    return f"{source} " if source[-1:].isalpha() else source
 
 
 def _command(box: Box) -> str:
@@ -148,10 +155,9 @@ def _command(box: Box) -> str:
 
 def _grid(box: Box) -> str:
     width = max(len(row.parts) for row in box.parts)
-    # A row that opens with [ or * would be taken as an option of the \\ before it.
     rows = (" & ".join(map(tex, row.parts)) for row in box.parts)
-    body = r" \\ ".join("{}" * row.startswith(("[", "*")) + row for row in rows)
-    name, columns = box.text, ""
+    body = r" \\ ".join(map(row_start, rows))
+    name = box.text
     if name == "array" or (name == "cases" and width > 2) or (name != "aligned" and width > 10):
         columns = box.tex.ljust(width, "l" if name == "cases" else "c")
         array = rf"\begin{{array}}{{{columns}}} {body} \end{{array}}"

@@ -131,8 +131,9 @@ class _Printer:
                 sign = before.kind == "binary" and (rank < 2 or not _ends(items[solid[rank - 2]]))
                 gap = typed or ("" if sign else self.gap(before, previous, item, text))
                 padded = previous.endswith(" ") or text.startswith(" ")
-                pieces.append(gap[padded:])
-            pieces.append(previous := text)
+                pieces.append(gap[1:] if padded else gap)
+            pieces.append(text)
+            previous = text
         return "".join(pieces)
 
     def gap(self, before: Box, left: str, item: Box, right: str) -> str:
@@ -148,14 +149,14 @@ class _Printer:
         caret = before.kind == "script" and not re.match(f"{SCRIPT_RUN}|['′°]", left[-1])
         if second.kind == "fence" and not right[0].isalpha():
             power = caret and (before.parts[2] != EMPTY or first.kind == "big")
-            return " " * (power or _is_derivative(before) or left.endswith("]"))
+            return " " if power or _is_derivative(before) or left.endswith("]") else ""
         named = ("function", "big", "words")
         if first.kind in named or second.kind in named or caret or _is_derivative(before):
             return " "
         if right[0].isdigit() or _is_fraction(before) or _is_fraction(item):
             return " "
         wordy = re.search(r"[A-Za-z_]{2}$", left) or re.match(r"[A-Za-z][A-Za-z_]", right)
-        return " " * bool(wordy)
+        return " " if wordy else ""
 
     def script(self, base: Box, below: Box, above: Box) -> str:
         low, high = (self.box(part).strip() for part in (below, above))
