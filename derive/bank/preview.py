@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from derive.bank.variant import Variant
+from derive.english import counted
 from derive.markup import Block, Heading, Items, Paragraph, code, display, escape
 from derive.notation import to_latex, to_plain
 
@@ -23,12 +24,12 @@ def blocks(variants: Iterable[Variant]) -> Iterator[Block]:
     question = None
     for variant in variants:
         part = variant.part
-        points = f" ({part.points:g} point{'s' * (part.points != 1)})"
         if part.question is not question and variant.stem:
             yield Heading(escape(part.question.name))
             yield Paragraph(variant.stem)
         question = part.question
-        yield Heading(escape(part.name) + points, 2 if variant.stem else 1)
+        title = f"{escape(part.name)} ({counted(part.points, 'point')})"
+        yield Heading(title, 2 if variant.stem else 1)
         yield from asked(variant)
         yield Paragraph(f"*{escape(variant.how)}*")
         yield from _answered(variant)

@@ -318,7 +318,3 @@ class Variant(ABC):
         if feedback := self.fill(mistake.feedback):
             return replace(mark, message=feedback, hint=feedback, markdown=True)
         return mark
-
-
-def listed(words: list[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)

@@ -6,13 +6,10 @@ import click
 
 from derive.cli.options import echo_json, json_option
 from derive.cli.output import progress
+from derive.english import counted
 from derive.errors import printable
 
 MOST_CORES = 8
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @click.command("check")
@@ -40,8 +37,8 @@ def command(ctx: click.Context, banks: tuple[str, ...], as_json: bool) -> None:
         )
     elif report.faults:
         click.echo(printable("\n".join(map(str, report.faults))))
-        click.echo(f"{_counted(len(report.faults), 'fault')}.")
+        click.echo(f"{counted(len(report.faults), 'fault')}.")
     else:
-        tried = f"{_counted(len(checker.questions), 'question')}, {_counted(report.draws, 'draw')}"
+        tried = f"{counted(len(checker.questions), 'question')}, {counted(report.draws, 'draw')}"
         click.echo(f"{'No faults' if report.warnings else 'All sound'}: {tried} tried.")
     ctx.exit(1 if report.faults else 0)

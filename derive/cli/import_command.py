@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from derive.english import counted
 from derive.errors import InputError, printable
 from derive.files import refuse_overwriting, write_atomically
 
@@ -31,7 +32,7 @@ def command(notes: Path, output: Path | None, force: bool) -> None:
         click.echo(printable(remark), err=True)
     if output:
         write_atomically(output, imported.bank)
-        questions = f"{imported.count:,} question{'s' * (imported.count != 1)}"
+        questions = counted(imported.count, "question")
         click.echo(printable(f"Wrote {questions} to {output}. Next: derive check {output}"))
     else:
         click.echo(imported.bank.encode(), nl=False)

@@ -11,8 +11,8 @@ import click
 from derive.bank import load_bank
 from derive.cli.options import echo_json, json_option
 from derive.cli.output import screen
-from derive.cli.tutor.feedback import counted
 from derive.cli.tutor.summary import when
+from derive.english import counted
 from derive.errors import printable
 from derive.markup import Block, Document, Heading, Items, Paragraph, Table, code, escape, render
 from derive.study.progress import Mastery, Standing, mastery, standings

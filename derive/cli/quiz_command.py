@@ -9,8 +9,8 @@ import click
 from derive.bank import Variant, load_bank
 from derive.cli.tutor.console import Console
 from derive.cli.tutor.dialogue import Dialogue
-from derive.cli.tutor.feedback import counted
 from derive.cli.tutor.summary import exam_results, outlook, quiz_summary
+from derive.english import counted
 from derive.errors import InputError
 from derive.study.answer_sheet import AnswerSheet
 from derive.study.plan import SESSION_SIZE, Parts, fresh_variant, queues, selected

@@ -7,7 +7,8 @@ from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.kinds.words import Recall, Term
 from derive.bank.kinds.working import Working
 from derive.bank.spec import PartSpec
-from derive.bank.variant import Variant, listed
+from derive.bank.variant import Variant
+from derive.english import listed
 
 # A part is of the first kind whose marker it has.
 KINDS: tuple[type[Variant], ...] = (Find, Working, Choice, Match, Order, Term, Recall, Mathematics)

@@ -10,9 +10,10 @@ from derive.bank.follow_through import followed_through
 from derive.bank.names import Names
 from derive.bank.spec import PartSpec
 from derive.bank.values import Values, carried_out, is_true, shown
-from derive.bank.variant import Answers, Mark, Reading, Variant, listed
+from derive.bank.variant import Answers, Mark, Reading, Variant
 from derive.checking import Key, UndefinedError, tidy
 from derive.checking.answers import read_answer
+from derive.english import listed
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (

@@ -14,8 +14,9 @@ from derive.bank.faults import Faults, Text
 from derive.bank.kinds.web_forms import gist, spellings_of, spelt_out
 from derive.bank.names import Names
 from derive.bank.spec import ChoiceSpec, PartSpec
-from derive.bank.variant import Answers, Mark, Option, Reading, Variant, listed
+from derive.bank.variant import Answers, Mark, Option, Reading, Variant
 from derive.checking import Key
+from derive.english import listed
 from derive.errors import InputError
 from derive.notation import SCALAR, NotationError, Scope, parse, shape_of
 

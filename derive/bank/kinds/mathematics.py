@@ -10,9 +10,10 @@ from derive.bank.follow_through import followed_through
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
 from derive.bank.values import Values
-from derive.bank.variant import Answers, Mark, Reading, Variant, listed
+from derive.bank.variant import Answers, Mark, Reading, Variant
 from derive.checking import Key, Verdict, approximate
 from derive.checking.solved import gives_every_value
+from derive.english import listed
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
@@ -236,13 +237,13 @@ class Mathematics(Variant):
 
     @property
     def _constraints(self) -> list[str]:
-        only = self.spec.only
-        functions = f"Use no function{f' but {listed(list(only))}' if only else 's'}."
-        return [
-            _FORMS.get(self._form, ""),
-            "" if only is None else functions,
-            _FREEDOMS.get(self.spec.up_to or "", ""),
-        ]
+        sentences = [_FORMS.get(self._form)]
+        if (only := self.spec.only) is not None:
+            sentences.append(
+                f"Use no function but {listed(only)}." if only else "Use no functions."
+            )
+        sentences.append(_FREEDOMS.get(self.spec.up_to or ""))
+        return list(filter(None, sentences))
 
     # Marking
 

@@ -8,7 +8,8 @@ from derive.cli.output import screen
 from derive.cli.tutor import feedback
 from derive.cli.tutor.commands import COMMANDS, command_in, help_page, menu, offered
 from derive.cli.tutor.console import FAINT, GREEN, YELLOW, Console, Preview
-from derive.cli.tutor.feedback import INDENT, counted
+from derive.cli.tutor.feedback import INDENT
+from derive.english import counted
 from derive.markup import Screen, to_text
 from derive.study.picture import picture
 from derive.study.schedule import Rating, review

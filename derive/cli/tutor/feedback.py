@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from derive.bank import Mark, Variant
 from derive.cli.tutor.console import FAINT, GREEN, RED, YELLOW, Console
+from derive.english import counted
 from derive.markup import display, escape
 from derive.notation import free_names, to_latex
 from derive.notation.errors import pointer
@@ -12,10 +13,6 @@ INDENT = "  "
 # A shipped derivation with more steps would push the question off the screen.
 STEPS_SHOWN_UNASKED = 8
 _EXAM_WORKING = "Give your last line, or all of them on one line with ; between."
-
-
-def counted(count: float, one: str, several: str = "") -> str:
-    return f"{count:g} {one if count == 1 else several or one + 's'}"
 
 
 def lead_in(console: Console, unasked: Sequence[Variant]) -> None:

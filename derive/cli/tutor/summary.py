@@ -8,7 +8,8 @@ from math import ceil
 from derive.bank import Variant
 from derive.cli.tutor import feedback
 from derive.cli.tutor.console import BOLD, Console
-from derive.cli.tutor.feedback import INDENT, counted
+from derive.cli.tutor.feedback import INDENT
+from derive.english import counted
 from derive.study.plan import Parts, Records, due_at, queues
 from derive.study.schedule import days_between
 from derive.study.turn import OUTCOMES, Turn
