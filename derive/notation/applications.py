@@ -25,6 +25,7 @@ from derive.notation.tree import (
     Series,
     free_names,
     holds_any,
+    is_call,
     map_args,
     number,
     rational,
@@ -35,6 +36,8 @@ from derive.notation.tree import (
 _TAKE_DEGREES = ("sin", "cos", "tan", "sec", "csc", "cot")
 _WHOLE_VECTOR = re.compile(r"norm|dot|‖|\|\||\\\||\\l?Vert")
 _SIMPLE = ("name", "constant")
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}", "\\{": "\\}"}
+_MAX_EXPANSIONS = 500
 
 
 class Parser(Atoms):
@@ -60,13 +63,12 @@ class Parser(Atoms):
             raise NotationError("Work this out, and type the result.", token.span)
 
     def arguments(self, token: Token) -> list[Node]:
-        closers = {"(": ")", "[": "]", "{": "}", "\\{": "\\}"}
-        if self.next.kind not in closers:
+        if self.next.kind not in _CLOSER_OF:
             name = self.typed(*token.span)
             raise NotationError(f"{name} needs an argument. Type {name}(...).", token.span)
         opener = self.take()
         items = self.items()
-        self.close(opener, closers[opener.kind])
+        self.close(opener, _CLOSER_OF[opener.kind])
         return items
 
     def function(self, token: Token) -> Node:
@@ -82,7 +84,7 @@ class Parser(Atoms):
                 raise NotationError("For a reciprocal, type 1/f(x).", self.since(token.start))
             row, exponent = FUNCTIONS[row.inverse], None
         outer, self.in_angle = self.in_angle, row.name in _TAKE_DEGREES
-        bare = self.next.kind not in ("(", "[", "{", "\\{") and self.next.kind != "end"
+        bare = self.next.kind not in _CLOSER_OF and self.next.kind != "end"
         args = [self.bare_argument(token)] if bare else self.arguments(token)
         self.in_angle = outer
         node = self.called(row, args + base, token)
@@ -103,13 +105,15 @@ class Parser(Atoms):
         fewest, most = row.arity
         span = self.since(token.start)
         if not fewest <= len(args) <= most:
-            count = "one argument" if fewest == 1 else "two arguments" + " or more" * (most > 2)
-            raise NotationError(f"{row.name} takes {count}.", span)
+            count = "one argument" if fewest == 1 else "two arguments"
+            or_more = " or more" if most > 2 else ""
+            raise NotationError(f"{row.name} takes {count}{or_more}.", span)
         name = "norm" if row.name == "abs" and self.rank(args[0]) == 1 else row.name
         if name == "dot" and 2 in map(self.rank, args):
             return Multiply(args=tuple(args), span=span)
-        places = [number(0)] * (name == "round" and len(args) == 1)
-        return Call(name, args=(*args, *places), span=span)
+        if name == "round" and len(args) == 1:
+            args = [*args, number(0)]
+        return Call(name, args=tuple(args), span=span)
 
     def bare_argument(self, token: Token) -> Node:
         """The `2x` of `sin 2x`. It ends at a space, a sign or the next function."""
@@ -127,8 +131,8 @@ class Parser(Atoms):
         # After `sin 2` or `sin pi`, a further factor may well belong to the angle.
         if self.in_angle and not any(map(free_names, factors)) and after.kind != "function":
             crowded |= after.kind in ("*", "·", "×") or self.starts_factor()
-        crowded &= not (after.spaced and after.value == "e" and self.peek().kind == "^")
-        if divided or crowded:
+        exponential_next = after.spaced and after.value == "e" and self.peek().kind == "^"
+        if divided or (crowded and not exponential_next):
             name, inside = self.typed(*token.span), self.typed(start, self.last.end)
             self.accept("/", "*", "·", "×")
             begins = self.next.start
@@ -137,7 +141,9 @@ class Parser(Atoms):
             raise ambiguous(
                 f"{name}({inside}{rest})", f"{name}({inside}){rest}", self.since(token.start)
             )
-        return Multiply(args=tuple(factors), span=self.since(start)) if factors[1:] else factors[0]
+        if len(factors) == 1:
+            return factors[0]
+        return Multiply(args=tuple(factors), span=self.since(start))
 
     def radical(self, token: Token) -> Node:
         degree = [number(int(token.value))] if token.value.isdigit() else []
@@ -170,7 +176,7 @@ class Parser(Atoms):
             parser.depth = self.depth
             parser.expansions = self.expansions
             self.expansions.append(token.value)
-            if len(self.expansions) > 500:
+            if len(self.expansions) > _MAX_EXPANSIONS:
                 raise NotationError("it uses too many functions. Simplify it.")
             meaning = parser.whole()
             shape_of(meaning, scope)
@@ -178,7 +184,7 @@ class Parser(Atoms):
             raise NotationError(f"In {token.value}: {error.message}"[-300:], span) from None
         node = substitute(meaning, values)
         shape_of(node, replace(self.scope, open=True))
-        return replace(node)
+        return replace(node)  # A copy, since its span is about to be set.
 
     def whole(self) -> Node:
         items = self.items()
@@ -186,7 +192,7 @@ class Parser(Atoms):
             items += self.items()
         if self.next.kind != "end":
             raise self.unexpected()
-        return Listing("", args=tuple(items), span=self.since(0)) if items[1:] else items[0]
+        return items[0] if len(items) == 1 else Listing("", args=tuple(items), span=self.since(0))
 
     def piecewise(self, token: Token) -> Node:
         pieces = self.arguments(token)
@@ -202,13 +208,7 @@ class Parser(Atoms):
             if len(limits) == 1 and isinstance(limits[0], Listing):
                 limits = list(limits[0].args)
         else:
-            scripts = {}
-            while self.next.kind in ("_", "^") and self.next.kind not in scripts:
-                kind = self.take().kind
-                scripts[kind] = self.script()
-            lower = scripts.get("_")
-            limits = list(lower.args or [lower]) if lower else []
-            limits += [scripts["^"]] if "^" in scripts else []
+            limits = self.scripted_limits()
             body = self.product()
         if len(limits) <= 1:
             body, limits = self.over_components(body, limits)
@@ -218,6 +218,19 @@ class Parser(Atoms):
                 self.since(token.start),
             )
         return Series(limits[0].name, operation, args=(body, *limits[1:]))
+
+    def scripted_limits(self) -> list[Node]:
+        """The index and limits in `_{i=1}^{D}`, as many as are given."""
+        scripts = {}
+        while self.next.kind in ("_", "^") and self.next.kind not in scripts:
+            kind = self.take().kind
+            scripts[kind] = self.script()
+        limits: list[Node] = []
+        if lower := scripts.get("_"):
+            limits += lower.args or [lower]
+        if upper := scripts.get("^"):
+            limits.append(upper)
+        return limits
 
     def over_components(self, body: Node, limits: list[Node]) -> tuple[Node, list[Node]]:
         """The limits that `Σ w_i x_i` and NumPy's `sum(w*x)` leave unsaid."""
@@ -236,11 +249,9 @@ class Parser(Atoms):
             if isinstance(node, Call) and _WHOLE_VECTOR.match(self.text, node.span[0]):
                 return node
             changed = map_args(node, by_component)
-            if isinstance(node, Call) and node.function in ("dot", "norm"):
-                return (
-                    Multiply(args=changed.args) if node.args[1:] else Call("abs", args=changed.args)
-                )
-            return changed
+            if is_call(node, "dot"):
+                return Multiply(args=changed.args)
+            return Call("abs", args=changed.args) if is_call(node, "norm") else changed
 
         size = sizes.pop()
         last = Name(DIMENSION) if size == DIMENSION else number(int(size))
@@ -286,7 +297,7 @@ class Parser(Atoms):
         if not isinstance(variable, Name | Index):
             raise NotationError("Differentiate by a name, as in diff(f, x).", variable.span)
         times = rational(order)
-        if times not in range(1, 10) or times is None:
+        if times is None or times not in range(1, 10):
             raise NotationError("The order of a derivative is from 1 to 9.", order.span)
         return Derivative(int(times), args=(body, variable))
 

@@ -22,9 +22,12 @@ from derive.notation.tree import (
     Node,
     Number,
     Piecewise,
+    Span,
+    is_call,
     number,
 )
 
+_BARS_BY_RANK = "abs", "norm", "det"
 _FIXED = {
     "∞": INFINITY,
     "true": TRUE,
@@ -85,7 +88,7 @@ class Atoms(Grammar):
         match token.kind:
             case kind if kind in _FIXED:
                 self.take()
-                return replace(_FIXED[kind])
+                return replace(_FIXED[kind])  # A copy, since its span is about to be set.
             case "vulgar":
                 return number(Fraction(self.take().value))
             case "frac":
@@ -147,9 +150,10 @@ class Atoms(Grammar):
             rows.append(self.items())
         # `[3,]` is a vector with one component, where `[3]` is only a number in brackets.
         single = not self.accept(",") and len(rows) == 1 and len(rows[0]) == 1
-        interval = sum(map(len, rows)) == 2
         nested = self.last.kind == "]"
-        closer = self.close(opener, *_CLOSED_BY[opener.kind][: 1 + interval])
+        # Only an interval, which has two ends, may close with the other kind of bracket.
+        closers = _CLOSED_BY[opener.kind]
+        closer = self.close(opener, *(closers if sum(map(len, rows)) == 2 else closers[:1]))
         span = self.since(opener.start)
         if single:
             inside = rows[0][0]
@@ -159,7 +163,7 @@ class Atoms(Grammar):
                 return self.spanning(inside, opener.start) if inside.args else inside
         return self.listed(rows, "{}" if braces else opener.kind + closer.kind, span)
 
-    def listed(self, rows: list[list[Node]], brackets: str, span: tuple[int, int]) -> Node:
+    def listed(self, rows: list[list[Node]], brackets: str, span: Span) -> Node:
         self.has_arrays = True
         if len(rows) == 1 or all(len(row) == 1 for row in rows):
             return Listing(brackets, args=tuple(item for row in rows for item in row), span=span)
@@ -167,16 +171,16 @@ class Atoms(Grammar):
         return Listing("[]", args=inner, span=span)
 
     def bars(self) -> Node:
-        doubled = self.peek().kind == "|("
+        """`|x|` is a size, a length or a determinant, and `||x||` is one pair of bars, not two."""
+        opens_twice = self.peek().kind == "|("
         inside = self.enclosed(")|")
-        doubled = doubled and isinstance(inside, Call) and inside.span[1] >= self.last.start
-        if doubled and isinstance(inside, Call) and inside.function in ("abs", "norm", "det"):
-            node = Call("abs" if inside.function == "abs" else "norm", args=inside.args)
-        else:
-            node = Call(("abs", "norm", "det")[self.rank(inside)], args=(inside,))
-        return node
+        doubled = opens_twice and inside.span[1] >= self.last.start
+        if doubled and is_call(inside, "abs", "norm", "det"):
+            return Call("abs" if is_call(inside, "abs") else "norm", args=inside.args)
+        return Call(_BARS_BY_RANK[self.rank(inside)], args=(inside,))
 
     def rank(self, node: Node) -> int:
+        """0 for a number, 1 for a vector and 2 for a matrix."""
         shape = self.shape(node)
         return len(shape) if is_array(shape) else 0
 
@@ -184,7 +188,7 @@ class Atoms(Grammar):
         items = [self.sum()]
         while self.accept(","):
             items.append(self.sum())
-        if self.next.kind == ">=":
+        if self.next.kind == ">=":  # In `<w, x>= 0` the lexer has run two signs together.
             self.next.kind = "="
         else:
             self.close(opener, ">" if opener.kind == "<" else "⟩")

@@ -1,7 +1,9 @@
 """Vectors, matrices and sums spelled out by components, in the order written."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
+from math import prod
 
 from derive.notation.errors import MAX_COMPONENTS, MAX_NODES, NotationError
 from derive.notation.scope import DIMENSION, Scope
@@ -22,16 +24,21 @@ from derive.notation.tree import (
     Relation,
     Series,
     call,
+    entries,
     free_names,
+    is_call,
     joined,
     map_args,
     number,
+    product_of,
     rational,
     relation,
     substitute,
+    sum_of,
 )
 
 _MAX_DETERMINANT = 6
+_MAX_MATRIX_POWER = 20
 
 
 def components(node: Node, scope: Scope, dim: int | None = None) -> Node:
@@ -43,27 +50,28 @@ def _is_array(node: Node) -> bool:
     return isinstance(node, Listing) and node.brackets != "{}"
 
 
-def _array(items: list[Node]) -> Node:
-    return Listing("[]" if _is_array(items[0]) else "()", args=tuple(items))
+def _is_matrix(node: Node) -> bool:
+    return _is_array(node) and _is_array(node.args[0])
 
 
-def _entries(node: Node) -> list[Node]:
-    return [each for item in node.args for each in _entries(item)] if _is_array(node) else [node]
+def _is_vector(node: Node) -> bool:
+    return _is_array(node) and not _is_array(node.args[0])
 
 
-def _total(terms: list[Node]) -> Node:
-    return Add(args=tuple(terms)) if terms[1:] else terms[0] if terms else number(0)
+def _array(items: Iterable[Node]) -> Node:
+    args = tuple(items)
+    return Listing("[]" if _is_array(args[0]) else "()", args=args)
 
 
 def _transposed(node: Node) -> Node:
-    if not _is_array(node) or not _is_array(node.args[0]):
+    if not _is_matrix(node):
         return node
-    return _array(
-        [_array(list(column)) for column in zip(*(r.args for r in node.args), strict=True)]
-    )
+    columns = zip(*(row.args for row in node.args), strict=True)
+    return _array(map(_array, columns))
 
 
 def _minor(matrix: Node, row: int, column: int) -> list[Node]:
+    """The rows that are left when one row and one column are struck out."""
     rows = [[*line.args[:column], *line.args[column + 1 :]] for line in matrix.args]
     return [Listing(args=tuple(line)) for place, line in enumerate(rows) if place != row]
 
@@ -92,15 +100,14 @@ class _Speller:
                 return replace(node, args=(self.spelled(member), map_args(among, self.spelled)))
         node = map_args(node, self.spelled)
         if not any(map(_is_array, node.args)):
-            return call("abs", *node.args) if node == call("norm", *node.args) else node
+            return call("abs", *node.args) if is_call(node, "norm") else node
         match node:
             case Index(args=[base, *indices]):
                 return reduce(self.component, indices, base)
             case Power(args=[matrix, exponent]):
                 return self.matrix_power(matrix, int(rational(exponent) or 0))
-            case Relation(signs, args=operands):
-                pairs = zip(operands, signs, operands[1:], strict=False)
-                return joined("and", [self.compared(*pair) for pair in pairs])
+            case Relation():
+                return joined("and", [self.compared(*link) for link in node.links])
             case Call():
                 return self.function(node)
             case Add() | Negate() | Divide() | Piecewise() | Derivative():
@@ -121,7 +128,7 @@ class _Speller:
                 return Index(args=(node, *indices)) if indices else node
             count = int(sizes[len(indices)] or 0)
             self.spend(count, node)
-            return _array([block((*indices, number(i + 1))) for i in range(count)])
+            return _array(block((*indices, number(i + 1))) for i in range(count))
 
         return block(())
 
@@ -130,24 +137,23 @@ class _Speller:
         arrays = [arg for arg in node.args if _is_array(arg)]
         if not arrays:
             return node
-        self.spend(len(arrays[0].args), node)
-        columns = [
-            arg.args if _is_array(arg) else (arg,) * len(arrays[0].args) for arg in node.args
-        ]
-        return _array([self.each(replace(node, args=args)) for args in zip(*columns, strict=True)])
+        size = len(arrays[0].args)
+        self.spend(size, node)
+        columns = [arg.args if _is_array(arg) else (arg,) * size for arg in node.args]
+        return _array(self.each(replace(node, args=args)) for args in zip(*columns, strict=True))
 
     def whole(self, node: Node) -> int:
         """The value of an index or a limit, which may be a little sum such as D - 1."""
-        value = rational(node)
         if isinstance(node, Add | Multiply):
-            parts = list(map(self.whole, node.args))
-            return sum(parts) if isinstance(node, Add) else reduce(int.__mul__, parts)
+            parts = map(self.whole, node.args)
+            return sum(parts) if isinstance(node, Add) else prod(parts)
+        value = rational(node)
         if value is None or value.denominator > 1:
             raise NotationError("A whole number is needed here.", node.span)
         return int(value)
 
     def component(self, array: Node, index: Node) -> Node:
-        if free_names(index) and not _is_array(array.args[0]):
+        if free_names(index) and not _is_matrix(array):
             choices = ((x, relation(index, "=", number(i))) for i, x in enumerate(array.args, 1))
             return Piecewise(args=tuple(part for choice in choices for part in choice))
         place = self.whole(index)
@@ -165,37 +171,38 @@ class _Speller:
             raise NotationError(f"This has more than {MAX_COMPONENTS:,} terms.", node.span)
         terms = [self.spelled(substitute(body, {node.index: number(i)})) for i in places]
         if node.operation == "sum":
-            return self.each(_total(terms)) if terms[1:] else _total(terms)
+            return self.each(sum_of(terms)) if len(terms) > 1 else sum_of(terms)
         return self.product(tuple(terms)) if terms else number(1)
 
     def product(self, factors: tuple[Node, ...]) -> Node:
         values = list(map(self.spelled, factors))
         if not any(map(_is_array, values)):
-            return Multiply(args=tuple(values)) if values[1:] else values[0]
-        left, row = values[0], is_transposed(factors[0])
+            return product_of(values)
+        left, is_row = values[0], is_transposed(factors[0])
         for factor, right in zip(factors[1:], values[1:], strict=True):
-            outer = is_transposed(factor) and not row and _is_array(left) and _is_array(right)
-            if outer and not _is_array(left.args[0]) and not _is_array(right.args[0]):
+            if is_transposed(factor) and not is_row and _is_vector(left) and _is_vector(right):
+                # A column times a row is their outer product.
                 left = _array([self.times(entry, right) for entry in left.args])
             else:
-                row = (row and _is_array(left)) or (not _is_array(left) and is_transposed(factor))
+                is_row = is_row if _is_array(left) else is_transposed(factor)
                 left = self.times(left, right)
         return left
 
     def times(self, left: Node, right: Node) -> Node:
         if not _is_array(left) or not _is_array(right):
             return self.each(Multiply(args=(left, right)))
-        if _is_array(left.args[0]):
-            return _array([self.times(row, right) for row in left.args])
-        if _is_array(right.args[0]):
-            return _array([self.times(left, column) for column in _transposed(right).args])
+        if _is_matrix(left):
+            return _array(self.times(row, right) for row in left.args)
+        if _is_matrix(right):
+            return _array(self.times(left, column) for column in _transposed(right).args)
         self.spend(len(left.args), left)
-        return _total([Multiply(args=pair) for pair in zip(left.args, right.args, strict=True)])
+        return sum_of([Multiply(args=pair) for pair in zip(left.args, right.args, strict=True)])
 
     def compared(self, left: Node, sign: str, right: Node) -> Node:
-        entries = _entries(left)
-        others = _entries(right) if _is_array(right) else [right] * len(entries)
-        parts: list[Node] = [relation(a, sign, b) for a, b in zip(entries, others, strict=True)]
+        """Arrays are equal in every entry, or unequal in some. `w = 0` compares each with 0."""
+        lefts = entries(left)
+        rights = entries(right) if _is_array(right) else [right] * len(lefts)
+        parts: list[Node] = [relation(a, sign, b) for a, b in zip(lefts, rights, strict=True)]
         return joined("and" if sign == "=" else "or", parts)
 
     def function(self, node: Call) -> Node:
@@ -204,18 +211,19 @@ class _Speller:
             case "dot":
                 return self.times(*node.args)
             case "norm":
-                return call("sqrt", _total([Power(args=(x, number(2))) for x in _entries(first)]))
+                return call("sqrt", sum_of([Power(args=(x, number(2))) for x in entries(first)]))
             case "transpose":
                 return _transposed(first)
             case "trace":
-                return _total([row.args[place] for place, row in enumerate(first.args)])
+                return sum_of([row.args[place] for place, row in enumerate(first.args)])
             case "det":
                 return self.determinant(list(first.args))
             case "inverse":
                 return self.matrix_power(first, -1)
             case "cross":
+                # The cofactors of a top row, whose own entries do not matter.
                 rows = Listing(args=(first, *node.args))
-                return _array([self.cofactor(rows, 0, column) for column in range(3)])
+                return _array(self.cofactor(rows, 0, column) for column in range(3))
             case "union":
                 return node
         return self.each(node)
@@ -231,18 +239,16 @@ class _Speller:
             return rows[0].args[0] if rows else number(1)
         matrix = Listing(args=tuple(rows))
         self.spend(len(rows), matrix)
-        entries = enumerate(rows[0].args)
-        return _total([Multiply(args=(x, self.cofactor(matrix, 0, j))) for j, x in entries])
+        top_row = enumerate(rows[0].args)
+        return sum_of([Multiply(args=(x, self.cofactor(matrix, 0, j))) for j, x in top_row])
 
     def matrix_power(self, matrix: Node, times: int) -> Node:
         places = range(len(matrix.args))
         if times == 0:
-            return _array([_array([number(int(i == j)) for j in places]) for i in places])
+            return _array(_array(number(int(i == j)) for j in places) for i in places)
         if times < 0:
-            adjugate = _array(
-                [_array([self.cofactor(matrix, j, i) for j in places]) for i in places]
-            )
+            adjugate = _array(_array(self.cofactor(matrix, j, i) for j in places) for i in places)
             matrix = self.each(Divide(args=(adjugate, self.determinant(list(matrix.args)))))
-        if abs(times) > 20:
-            raise NotationError("Powers of a matrix go up to 20.", matrix.span)
+        if abs(times) > _MAX_MATRIX_POWER:
+            raise NotationError(f"Powers of a matrix go up to {_MAX_MATRIX_POWER}.", matrix.span)
         return reduce(self.times, [matrix] * abs(times))

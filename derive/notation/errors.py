@@ -30,16 +30,27 @@ def pointer(text: str, span: Span) -> str:
     """The text around the span, with carets beneath it."""
     start, end = span[0], min(span[1], span[0] + _SHOWN_EACH_SIDE)
     first, last = max(0, start - _SHOWN_EACH_SIDE), end + _SHOWN_EACH_SIDE
-    shown = "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text[first:last])
-    before, after = "..." * (first > 0), "..." * (last < len(text))
+    shown = "".join(map(_visible, text[first:last]))
+    before = "..." if first > 0 else ""
+    after = "..." if last < len(text) else ""
     carets = " " * (len(before) + start - first) + "^" * max(1, end - start)
     return f"  {before}{shown}{after}\n  {carets}"
 
 
+def _visible(character: str) -> str:
+    """One character for one, so that the carets line up."""
+    if character.isprintable():
+        return character
+    return " " if character.isspace() else "?"
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
 def excerpt(text: str) -> str:
     """Users' text, short and safe enough to quote in a message."""
-    text = " ".join(printable(text[:200]).split())
-    return text if len(text) <= 40 else f"{text[:37]}..."
+    return shortened(" ".join(printable(text[:200]).split()), 40)
 
 
 def ambiguous(one: str, other: str, span: Span) -> NotationError:

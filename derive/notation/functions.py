@@ -22,7 +22,7 @@ class Function:
 
 def _pair(name: str, meaning: str, undone: str, elementwise: bool = False) -> list[Function]:
     """A trigonometric or hyperbolic function, and its inverse."""
-    aliases = ["cosec" + name[3:]] * name.startswith("csc")
+    aliases = [name.replace("csc", "cosec")] if name.startswith("csc") else []
     prefixes = ["a", "arc", "ar"] if name.endswith("h") else ["a", "arc"]
     inverses = " ".join(prefix + stem for prefix in prefixes for stem in [name, *aliases])
     latex = "" if name in ("sech", "csch") else f"\\{name}"

@@ -28,6 +28,7 @@ from derive.notation.tree import (
     Relation,
     Series,
     free_names,
+    is_call,
     number,
     rational,
 )
@@ -41,6 +42,19 @@ STARTS_A_FACTOR = {
 }
 _TIGHTNESS = ["", "*", "·", "×"]
 _POSTFIX = {"^", "!", "'", "transpose", "index", "_", "[", ".dot", "°"}
+
+
+def _vector_product(factors: tuple[Node, ...], marks: list[str]) -> Node:
+    """Two vectors multiplied, with any numbers that stand between them."""
+    first, *rest = factors
+    span = first.span[0], rest[-1].span[1]
+    if not is_transposed(first):
+        if "×" in marks:
+            right = rest[0] if len(rest) == 1 else Multiply(args=tuple(rest), span=span)
+            return Call("cross", args=(first, right), span=span)
+        if len(rest) == 1:
+            return Call("dot", args=factors, span=span)
+    return Multiply(args=factors, span=span)
 
 
 class Grammar(Cursor, ABC):
@@ -83,7 +97,9 @@ class Grammar(Cursor, ABC):
         while self.next.kind in joiners:
             self.take()
             parts.append(self.logic("and") if word == "or" else self.relation())
-        return Logic(word, args=tuple(parts), span=self.since(start)) if parts[1:] else parts[0]
+        if len(parts) == 1:
+            return parts[0]
+        return Logic(word, args=tuple(parts), span=self.since(start))
 
     def relation(self) -> Node:
         start = self.next.start
@@ -97,7 +113,8 @@ class Grammar(Cursor, ABC):
             member = Relation(("in",), args=(operands[0], self.union()))
             return Logic("not", args=(member,), span=self.since(start))
         while self.next.kind in SIGNS:
-            if signs == ["="] == [self.next.kind] and self.ends_with_a_second_unknown(operands):
+            second_equals = self.next.kind == "=" and signs == ["="]
+            if second_equals and self.ends_with_a_second_unknown(operands):
                 raise NotationError("Put and, or, or a comma before this.", self.last.span)
             signs.append(self.take().kind)
             operands.append(self.union())
@@ -110,7 +127,7 @@ class Grammar(Cursor, ABC):
         first, second = operands
         if not (isinstance(first, Name | Index) and isinstance(second, Multiply | Negate)):
             return False
-        name = self.tokens[self.at - 1 - (self.last.kind == "index")]
+        name = self.tokens[self.at - 2] if self.last.kind == "index" else self.last
         return name.kind == "name" and name.spaced and len(free_names(second)) == 1
 
     def union(self) -> Node:
@@ -119,14 +136,16 @@ class Grammar(Cursor, ABC):
         while self.next.kind == "∪":
             self.take()
             parts.append(self.sum())
-        return Call("union", args=tuple(parts), span=self.since(start)) if parts[1:] else parts[0]
+        if len(parts) == 1:
+            return parts[0]
+        return Call("union", args=tuple(parts), span=self.since(start))
 
     def sum(self) -> Node:
         start = self.next.start
         terms = [self.signed(self.product)]
         while self.next.kind in _ADDING:
             terms.append(self.signed(self.product))
-        return Add(args=tuple(terms), span=self.since(start)) if terms[1:] else terms[0]
+        return terms[0] if len(terms) == 1 else Add(args=tuple(terms), span=self.since(start))
 
     def descend(self, token: Token) -> None:
         self.depth += 1
@@ -152,26 +171,30 @@ class Grammar(Cursor, ABC):
 
     def angle_ahead(self) -> bool:
         """Whether `<` opens `<w, x>`, with a whole vector on each side of the comma."""
-        sides, depth = [False], 0
+        side_has_vector, depth = [False], 0
         for token, after in pairwise(self.tokens[self.at + 1 :]):
-            depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+            if token.kind in OPENERS:
+                depth += 1
+            elif token.kind in CLOSERS:
+                depth -= 1
             if depth < 0 or token.kind in (*SIGNS, "and", "or", "if", "else"):
-                return token.kind in (">", ">=") and sides == [True, True]
+                return token.kind in (">", ">=") and side_has_vector == [True, True]
             if token.kind == "," and not depth:
-                sides.append(False)
+                side_has_vector.append(False)
             elif token.value in self.scope.arrays and after.kind not in ("index", "_", "[", ")|"):
-                sides[-1] = True
+                side_has_vector[-1] = True
         return False
 
     def product(self) -> Node:
         start = self.next.start
+        # Each factor's mark is the multiplication sign before it, if it has one.
         factors, marks = [self.power()], [""]
         while True:
             kind = self.next.kind
             if kind == "/":
                 # In `a/b * c/d` the second numerator is c, as on the page.
-                kept = int(len(factors) > 1 and isinstance(factors[0], Divide))
-                kept *= not is_array(self.shape(factors[0]))
+                after_fraction = len(factors) > 1 and isinstance(factors[0], Divide)
+                kept = 1 if after_fraction and not is_array(self.shape(factors[0])) else 0
                 begins = factors[1].span[0] if kept else start
                 top = self.joined(factors[kept:], marks[kept:], begins)
                 factors[kept:], marks = [self.quotient(top, begins)], marks[: kept + 1]
@@ -211,6 +234,7 @@ class Grammar(Cursor, ABC):
         return right
 
     def quotient(self, top: Node, start: int) -> Node:
+        """A factor straight after the denominator, as in `a/bc`, may be read as part of it."""
         plain_top = self.last.kind == "number" and rational(top) is not None
         slash = self.take()
         bottom = self.signed(self.power)
@@ -248,21 +272,21 @@ class Grammar(Cursor, ABC):
         # A matrix binds to its neighbours, so that only a T can regroup a product that has one.
         loose = all(len(shape) < 2 for shape in shapes)
         pairs = [
-            (not is_transposed(factors[i]), -max(map(_TIGHTNESS.index, marks[i + 1 : j + 1])), i, j)
+            (i, j)
             for i, j in pairwise(vectors)
             if is_transposed(factors[i]) or (loose and not is_transposed(factors[j]))
         ]
         if not pairs:
             return factors
-        column, _, i, j = min(pairs)
-        group, span = tuple(factors[i : j + 1]), (factors[i].span[0], factors[j].span[1])
-        pair: Node = Multiply(args=group, span=span)
-        if column and "×" in marks[i + 1 : j + 1]:
-            right = Multiply(args=group[1:], span=span) if group[2:] else group[1]
-            pair = Call("cross", args=(group[0], right), span=span)
-        elif column and j == i + 1:
-            pair = Call("dot", args=group, span=span)
-        return self.paired([*factors[:i], pair, *factors[j + 1 :]], marks[: i + 1] + marks[j + 1 :])
+
+        def precedence(pair: tuple[int, int]) -> tuple[bool, int]:
+            i, j = pair
+            return is_transposed(factors[i]), max(map(_TIGHTNESS.index, marks[i + 1 : j + 1]))
+
+        i, j = max(pairs, key=precedence)
+        product = _vector_product(tuple(factors[i : j + 1]), marks[i + 1 : j + 1])
+        regrouped = [*factors[:i], product, *factors[j + 1 :]]
+        return self.paired(regrouped, marks[: i + 1] + marks[j + 1 :])
 
     def power(self) -> Node:
         first = self.next
@@ -306,9 +330,9 @@ class Grammar(Cursor, ABC):
             return Call("transpose", args=(node,)) if array else node
         if token.kind == "_" and not array:
             self.take()
-            if self.atom() != number(2) or not any(
-                getattr(x, "function", "") in ("norm", "abs") for x in (node, *node.args)
-            ):
+            # Only the 2 of ‖w‖₂ is allowed, and it changes nothing.
+            is_length = any(is_call(part, "norm", "abs") for part in (node, *node.args))
+            if self.atom() != number(2) or not is_length:
                 raise NotationError("This takes no subscript. Remove it.", self.since(token.start))
             return node
         if token.kind == "[" and (token.spaced or not array or not isinstance(node, Name)):
@@ -316,10 +340,13 @@ class Grammar(Cursor, ABC):
         return Index(args=(node, *self.indices(node)))
 
     def exponent(self, base: Node, start: int) -> Node:
+        """Without braces, what follows may be read as part of it, as in `e^2z` and `x^1/2`."""
         first = self.next
         if first.kind == "{" and self.peek().kind != "end":
             value = self.atom()
-            return self.postfix(value, first.start) or value if self.next.kind == "^" else value
+            if self.accept("^"):
+                return Power(args=(value, self.exponent(value, first.start)))
+            return value
         value = self.signed(self.power)
         last, after = self.last, self.next
         if after.spaced or last.kind not in ("number", "name", "constant"):

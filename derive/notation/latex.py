@@ -88,8 +88,10 @@ class Latex(Plain):
         if "hat" in marks:
             marks.remove("hat")
             letter = f"\\hat{{{letter}}}"
-        subscript = ",".join([*map(_word, marks), *[index] * bool(index)])
-        return f"{letter}_{{{subscript}}}" if subscript else letter
+        subscripts = list(map(_word, marks))
+        if index:
+            subscripts.append(index)
+        return f"{letter}_{{{','.join(subscripts)}}}" if subscripts else letter
 
     def name(self, node: Name) -> Printed:
         return self.symbol(node.name, node.name in self.scope.arrays), ATOM
@@ -113,7 +115,7 @@ class Latex(Plain):
         inner = exponent.args[0] if isinstance(exponent, Negate) else exponent
         if isinstance(inner, Divide) and not _TALL.search("".join(map(self.text, inner.args))):
             flat = f"{self.text(inner.args[0], PRODUCT)}/{self.text(inner.args[1], POWER)}"
-            return "^{" + "-" * (inner is not exponent) + flat + "}"
+            return f"^{{{flat}}}" if inner is exponent else f"^{{-{flat}}}"
         text = self.text(exponent)
         return "^{{T}}" if text == "T" else f"^{{{text}}}"
 
@@ -165,15 +167,14 @@ class Latex(Plain):
         return rf"\left{node.brackets[0]}{self.listed(node.args)}\right{node.brackets[1]}", ATOM
 
     def piecewise(self, node: Piecewise) -> Printed:
-        rows = (
-            f"{self.text(value)} & "
-            + (
+        rows = []
+        for value, condition in node.pieces:
+            when = (
                 r"\text{otherwise}"
                 if condition == TRUE
                 else rf"\text{{if }} {self.text(condition)}"
             )
-            for value, condition in node.pieces
-        )
+            rows.append(f"{self.text(value)} & {when}")
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", DOT
 
     def series(self, node: Series) -> Printed:
@@ -184,7 +185,8 @@ class Latex(Plain):
 
     def derivative(self, node: Derivative) -> Printed:
         body, variable = node.args
-        by, order = self.text(variable), f"^{{{node.order}}}" * (node.order > 1)
+        by = self.text(variable)
+        order = f"^{{{node.order}}}" if node.order > 1 else ""
         simple = isinstance(body, Name) or (isinstance(body, Call) and body.function != "dot")
         operand = self.text(body) if simple else rf"\left[{self.text(body)}\right]"
         if isinstance(variable, Name) and variable.name in self.scope.arrays and not order:
@@ -193,7 +195,8 @@ class Latex(Plain):
         return rf"\frac{{{d}{order}}}{{{d} {by}{order}}} {operand}", DOT
 
     def limit(self, node: Limit) -> Printed:
-        target = self.text(node.args[1]) + f"^{{{node.side}}}" * bool(node.side)
+        side = f"^{{{node.side}}}" if node.side else ""
+        target = self.text(node.args[1]) + side
         variable = self.symbol(node.variable, False)
         return rf"\lim_{{{variable} \to {target}}} {self.text(node.args[0], DOT)}", DOT
 

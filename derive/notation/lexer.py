@@ -53,6 +53,7 @@ _DERIVATIVES = [
     re.compile(rf"\\d?frac\{{{_D}(?P<order>{_ORDER})\}}\{{{_D}{_VARIABLE}{_ORDER}\}}"),
     re.compile(rf"{_D}(?P<order>{_ORDER})/{_D}{_VARIABLE}{_ORDER}(?![\w²³])"),
 ]
+_MAY_HOLD_DERIVATIVE = re.compile(r"d[\0^²/}]|∂|\\partial")
 _TOKEN = re.compile(
     r"(?P<space>(?:\s|~(?!=)|\\[,;: ]|\\q?quad\b)+)|(?P<nothing>\0+)"
     r"|(?P<number>(?:\d+\.\d+|\.\d+|\d+(?:\.(?![\w.(\\\0]))?)(?P<scale>[eE][-+−]?\d+)?)"
@@ -72,7 +73,7 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 # The commonest signs begin no longer one, so they need no pattern.
-_SINGLE = {sign: sign for sign in "()[]{},"}
+_SINGLE = frozenset("()[]{},")
 _SUBSCRIPT = re.compile(
     rf"(?P<digits>\d+)|\0*_\0*(?:\{{(?P<braced>[\0\w]+)\}}|(?P<plain>\d+|[A-Za-z]+))"
     rf"|\[(?P<square>\d+)\]|(?P<low>[{''.join(SUBSCRIPTS)}]+)",
@@ -85,6 +86,7 @@ _ARC = re.compile(r"arc\s+(sin|cos|tan)")
 _UNION = re.compile(r"(?:U|u|union)\s*[(\[{]")
 _WHOLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _BINDER = re.compile(r"sum|prod|lim|subs|result|[Σ∑Π∏]", re.IGNORECASE)
+_RESULT_NAME = re.compile(r"\s*\(\s*([\w-]+)\s*\)")
 _MENDS = {
     "%": "Write a percentage as a number, as in 0.25, and a remainder as mod(n, 2).",
     "...": "Write every term out, or use sum(w_i*x_i, i, 1, D).",
@@ -106,6 +108,8 @@ def _undress(match: re.Match[str]) -> str:
 
 
 class Lexer:
+    """Each outer group of `_TOKEN` is read by the method of the same name."""
+
     def __init__(self, text: str, scope: Scope) -> None:
         if "\0" in text:
             raise NotationError("Remove this control character.", (text.index("\0"),) * 2)
@@ -120,12 +124,12 @@ class Lexer:
 
     def run(self) -> list[Token]:
         text = self.text
-        calculus = "d" not in self.scope.symbols and re.search(r"d[\0^²/}]|∂|\\partial", text)
+        calculus = "d" not in self.scope.symbols and _MAY_HOLD_DERIVATIVE.search(text)
         while self.position < len(text):
             if calculus and self.derivative():
                 continue
-            if kind := _SINGLE.get(text[self.position]):
-                self.emit(kind, self.position + 1)
+            if text[self.position] in _SINGLE:
+                self.emit(text[self.position], self.position + 1)
                 continue
             match = _TOKEN.match(text, self.position)
             assert match is not None and match.lastgroup is not None
@@ -145,15 +149,16 @@ class Lexer:
 
     def is_plus_or_minus(self, end: int) -> bool:
         """`+-` is ± where it leads or stands apart, and adds a negative in `x^2+-x`."""
-        leads = not self.tokens or self.tokens[-1].kind in ("=", "!=", ",", "{")
+        leads = not self.tokens or self.follows("=", "!=", ",", "{")
         return self.text.startswith("-" if leads else "- ", end)
 
     def phrase(self, match: re.Match[str]) -> None:
-        kind = "∉" if match[0].startswith("not") else "!=" if match[0].endswith("=") else "°"
         if match[0] in self.scope.symbols:
             self.emit("name", match.end(), match[0])
+        elif match[0].startswith("not"):
+            self.emit("∉", match.end())
         else:
-            self.emit(kind, match.end())
+            self.emit("!=" if match[0].endswith("=") else "°", match.end())
 
     def radical(self, match: re.Match[str]) -> None:
         self.emit("√", match.end(), (SUPERSCRIPTS | {"∛": "3", "∜": "4"})[match[0][0]])
@@ -170,8 +175,8 @@ class Lexer:
     def number(self, match: re.Match[str]) -> None:
         if _RECURRING.match(self.text, self.position):
             raise NotationError("Type a recurring decimal as a fraction.", match.span())
-        scaled = match["scale"] and match["scale"][0] not in self.scope.symbols
-        end = match.end() if scaled or not match["scale"] else match.start("scale")
+        e_is_a_name = match["scale"] and match["scale"][0] in self.scope.symbols
+        end = match.start("scale") if e_is_a_name else match.end()
         self.emit("number", end, self.text[self.position : end].replace("−", "-").rstrip("."))
 
     def hat(self, match: re.Match[str]) -> None:
@@ -183,7 +188,7 @@ class Lexer:
         if letter and not self.scope.arrays and not re.search(r",|\\begin", self.text):
             self.emit("^", self.position + 1)
         else:
-            self.emit("transpose", match.end(), "T" * letter)
+            self.emit("transpose", match.end(), "T" if letter else "")
 
     def method(self, match: re.Match[str]) -> None:
         self.emit(".dot", match.end())
@@ -256,13 +261,7 @@ class Lexer:
         word, scope, text = match[0], self.scope, self.text
         if word in scope.symbols and text[match.end() : match.end() + 1] in " +-*/^),":
             return self.emit("name", match.end(), word)
-        after_number = bool(self.tokens) and self.tokens[-1].kind == "number"
-        if word not in scope.symbols and after_number and _TIMES_TEN.match(text, self.position):
-            return self.emit("×", match.end())
-        if word not in scope.symbols and _UNION.match(text, self.position) and self.after_list():
-            return self.emit("∪", match.end())
-        if word not in scope.symbols and (library := _LIBRARY.match(text, self.position)):
-            self.position = library.end()
+        if self.undeclared_word(word, match.end()):
             return None
         if arc := _ARC.match(text, self.position):
             return self.emit("function", arc.end(), f"a{arc[1]}")
@@ -282,9 +281,27 @@ class Lexer:
             self.piece(piece, self.position + len(piece))
         return None
 
+    def undeclared_word(self, word: str, end: int) -> bool:
+        """The x of `2x10^3`, the U of a union, or a library's `np.`, unless it is a symbol."""
+        if word in self.scope.symbols:
+            return False
+        if self.follows("number") and _TIMES_TEN.match(self.text, self.position):
+            self.emit("×", end)
+        elif _UNION.match(self.text, self.position) and self.after_list():
+            self.emit("∪", end)
+        elif library := _LIBRARY.match(self.text, self.position):
+            self.position = library.end()
+        else:
+            return False
+        return True
+
+    def follows(self, *kinds: str) -> bool:
+        return bool(self.tokens) and self.tokens[-1].kind in kinds
+
     def after_list(self) -> bool:
-        kinds = [token.kind for token in self.tokens]
-        return kinds[-1:] in (["}"], ["\\}"]) or ("," in kinds and kinds[-1] in (")", "]"))
+        if self.follows(")", "]"):
+            return any(token.kind == "," for token in self.tokens)
+        return self.follows("}", "\\}")
 
     def is_product(self, word: str) -> bool:
         """Whether a keyword is rather symbols side by side, as `in` may be with i and n."""
@@ -306,21 +323,19 @@ class Lexer:
         return False
 
     def keyword(self, kind: str, end: int) -> None:
-        named = re.compile(r"\s*\(\s*([\w-]+)\s*\)").match(self.text, end)
-        if kind == "result" and named:
+        if kind == "result" and (named := _RESULT_NAME.match(self.text, end)):
             self.emit(kind, named.end(), named[1])
         else:
             self.emit(kind, end)
 
     def piece(self, word: str, end: int) -> None:
         known = words.meaning(word, self.scope, self.text, end)
-        is_numerator = bool(self.tokens) and self.tokens[-1].kind == "frac"
-        subscripted = None if is_numerator else self.subscripted(word, end)
-        if subscripted and (
-            subscripted[0] in self.scope.symbols or not known or known[0] == "name"
-        ):
+        # In `\frac x2` the 2 is the denominator.
+        subscripted = None if self.follows("frac") else self.subscripted(word, end)
+        is_name = not known or known[0] == "name"
+        if subscripted and (is_name or subscripted[0] in self.scope.symbols):
             self.emit("name", subscripted[1], subscripted[0])
-        elif known and known[0] != "name":
+        elif known and not is_name:
             self.emit(known[0], end, known[1])
         else:
             self.name(word, end)

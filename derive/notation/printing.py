@@ -1,6 +1,7 @@
 """Trees to plain text and to Unicode. What is printed reads back with the same value."""
 
 import re
+from itertools import pairwise
 from typing import ClassVar
 
 from derive.notation.alphabet import GREEK_LETTERS, SUBSCRIPTS, SUPERSCRIPTS
@@ -25,6 +26,7 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    is_call,
     rational,
     walk,
 )
@@ -54,7 +56,8 @@ class Plain:
         return printed
 
     def listed(self, nodes: tuple[Node, ...]) -> str:
-        return ", ".join(self.text(node, OR if nodes[1:] else CONDITIONAL) for node in nodes)
+        at_least = OR if len(nodes) > 1 else CONDITIONAL
+        return ", ".join(self.text(node, at_least) for node in nodes)
 
     def applied(self, name: str, *args: Node) -> Printed:
         return f"{name}({self.listed(args)})", ATOM
@@ -90,7 +93,7 @@ class Plain:
 
     def multiply(self, node: Multiply) -> Printed:
         text = self.text(node.args[0], PRODUCT)
-        for left, factor in zip(node.args, node.args[1:], strict=False):
+        for left, factor in pairwise(node.args):
             right = self.text(factor, POWER)
             text += self.times(left, factor, right) + right
         return text, PRODUCT
@@ -102,15 +105,13 @@ class Plain:
         top, bottom = node.args
         # `x^1/2` would be read two ways.
         unclear = any(isinstance(n, Power) and rational(n.args[1]) in (1, -1) for n in walk(top))
-        return (
-            f"{self.text(top, ATOM if unclear else PRODUCT)}/{self.text(bottom, POWER)}",
-            QUOTIENT,
-        )
+        numerator = self.text(top, ATOM if unclear else PRODUCT)
+        return f"{numerator}/{self.text(bottom, POWER)}", QUOTIENT
 
     def power(self, node: Power) -> Printed:
         base, exponent = node.args
         raised = self.text(exponent, ATOM)
-        if raised.startswith("T"):
+        if raised.startswith("T"):  # It would be read as a transpose.
             raised = f"({raised})"
         return f"{self.text(base, ATOM)}^{raised}", POWER
 
@@ -141,23 +142,23 @@ class Plain:
         return f" {self.sign(node.word)} ".join(parts), OR if node.word == "or" else AND
 
     def piecewise(self, node: Piecewise) -> Printed:
-        last = len(node.args) // 2 - 1
-        pieces = (
-            self.text(value, SUM)
-            + ("" if condition == TRUE and 0 < place == last else f" if {self.text(condition, OR)}")
-            for place, (value, condition) in enumerate(node.pieces)
-        )
+        pieces = [f"{self.text(x, SUM)} if {self.text(when, OR)}" for x, when in node.pieces]
+        last, condition = node.pieces[-1]
+        if len(pieces) > 1 and condition == TRUE:
+            pieces[-1] = self.text(last, SUM)
         return " else ".join(pieces), CONDITIONAL
 
     def series(self, node: Series) -> Printed:
         return self.applied(node.operation, node.args[0], Name(node.index), *node.args[1:])
 
     def derivative(self, node: Derivative) -> Printed:
-        return f"diff({self.listed(node.args)}{f', {node.order}' * (node.order > 1)})", ATOM
+        order = f", {node.order}" if node.order > 1 else ""
+        return f"diff({self.listed(node.args)}{order})", ATOM
 
     def limit(self, node: Limit) -> Printed:
         inside = self.listed((node.args[0], Name(node.variable), node.args[1]))
-        return f"limit({inside}{f', {node.side}' * bool(node.side)})", ATOM
+        side = f", {node.side}" if node.side else ""
+        return f"limit({inside}{side})", ATOM
 
     def at(self, node: At) -> Printed:
         return self.applied("subs", node.args[0], Name(node.variable), node.args[1])
@@ -185,9 +186,8 @@ class Unicode(Plain):
         if node.name == "y_hat":
             return "ŷ", ATOM
         stem, digits, rest = split_name(node.name)
-        return GREEK_LETTERS.get(stem, stem) + (
-            digits if rest else digits.translate(_LOWERED)
-        ) + rest, ATOM
+        ending = digits + rest if rest else digits.translate(_LOWERED)
+        return GREEK_LETTERS.get(stem, stem) + ending, ATOM
 
     def index(self, node: Index) -> Printed:
         base, index = self.text(node.args[0], ATOM), self.listed(node.args[1:])
@@ -202,9 +202,10 @@ class Unicode(Plain):
         if word or printed[0] in "0123456789.[" or printed.startswith("(−"):
             return "·"
         if isinstance(left, Number):
-            return "" if printed[0] in "(√‖|" or not re.match(r"[a-z]{2}|[eE]", printed) else " "
+            # A space sets off a word, and keeps `2 e` from being scientific notation.
+            return " " if re.match(r"[a-z]{2}|[eE]", printed) else ""
         bracketed = printed[0] == "(" and not isinstance(left, Power)
-        return "" if bracketed or (isinstance(left, Call) and left.function == "transpose") else " "
+        return "" if bracketed or is_call(left, "transpose") else " "
 
     def power(self, node: Power) -> Printed:
         exponent = Plain().text(node.args[1])
@@ -235,7 +236,7 @@ class Unicode(Plain):
         return super().call(node)
 
     def derivative(self, node: Derivative) -> Printed:
-        order = str(node.order).translate(_RAISED) * (node.order > 1)
+        order = str(node.order).translate(_RAISED) if node.order > 1 else ""
         return f"d{order}/d{self.text(node.args[1])}{order} [{self.text(node.args[0])}]", DOT
 
 

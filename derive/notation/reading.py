@@ -20,35 +20,40 @@ from derive.notation.tree import (
     Node,
     Relation,
     free_names,
+    is_bare_list,
+    is_call,
     map_args,
     relation,
     walk,
 )
 
-_WRAPPED = r"\\[a-zA-Z]+\s*\{(?:[^{}=]|\{[^{}=]*\})*\}"
-_SYMBOL = (
-    rf"(?:{_WRAPPED}|\\[a-zA-Z]+|[^\W\d][\w\u0302]*+)"
-    r"(?:_?\{(?:[^{}=]|\{[^{}=]*\})*\}|_\w+|\^\*|\*|\^\{?\([\w+]+\)\}?|['′’]|\[\d+\])*+"
-)
+# The rest of a LaTeX group, with groups one deep inside it, up to its closing brace.
+_GROUP_END = r"(?:[^{}=]|\{[^{}=]*\})*\}"
+_STEM = rf"\\[a-zA-Z]+\s*\{{{_GROUP_END}|\\[a-zA-Z]+|[^\W\d][\w\u0302]*+"
+_DECORATION = rf"_?\{{{_GROUP_END}|_\w+|\^\*|\*|\^\{{?\([\w+]+\)\}}?|['′’]|\[\d+\]"
+_SYMBOL = rf"(?:{_STEM})(?:{_DECORATION})*+"
 _APPLIED = rf"{_SYMBOL}(?:\s*(?:\\left)?\([^()+*/^=]*\))?"
 _D = r"(?:[d∂]|\\partial\s*)(?:\^\{?\d\}?|²)?"
-_LABEL = re.compile(
-    rf"(?:\s|\$|\\[(\[])*+(?P<label>"
-    rf"{_D}(?:{_APPLIED})?\s*/\s*{_D}{_SYMBOL}(?:\^\d)?(?:\s*{_APPLIED})?"
-    rf"|\\d?frac\s*\{{(?:d|∂|\\partial|\\mathrm\{{d\}})(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}"
-    rf"\s*\{{(?:d|∂|\\partial|\\mathrm\{{d\}})(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}(?:\s*{_APPLIED})?"
-    rf"|(?:∇|\\nabla|grad\s)(?:_\{{(?:[^{{}}=]|\{{[^{{}}=]*\}})*\}}|_\w)?\s*{_APPLIED}"
-    rf"|(?:\\Delta\s*)?{_APPLIED}|(?:\|\||‖|\\\||\|){_SYMBOL}(?:\|\||‖|\\\||\|)"
-    r")?\s*(?::?=(?![=<>/])|≈|\\approx|←|<-(?=\s)|\\leftarrow|\\gets)"
-)
+_D_GROUP = rf"\{{(?:d|∂|\\partial|\\mathrm\{{d\}}){_GROUP_END}"
+_BAR = r"(?:\|\||‖|\\\||\|)"
+_LABELS = [
+    rf"{_D}(?:{_APPLIED})?\s*/\s*{_D}{_SYMBOL}(?:\^\d)?(?:\s*{_APPLIED})?",  # dL/dw
+    rf"\\d?frac\s*{_D_GROUP}\s*{_D_GROUP}(?:\s*{_APPLIED})?",  # \frac{dL}{dw}
+    rf"(?:∇|\\nabla|grad\s)(?:_\{{{_GROUP_END}|_\w)?\s*{_APPLIED}",  # ∇_w L
+    rf"(?:\\Delta\s*)?{_APPLIED}",  # σ'(z)
+    rf"{_BAR}{_SYMBOL}{_BAR}",  # ‖w‖
+]
+_BECOMES = r":?=(?![=<>/])|≈|\\approx|←|<-(?=\s)|\\leftarrow|\\gets"
+_LABEL = re.compile(rf"(?:\s|\$|\\[(\[])*+(?P<label>{'|'.join(_LABELS)})?\s*(?:{_BECOMES})")
+# A fraction or a root looks like a decorated symbol, but is a value.
+_VALUE = re.compile(r"\\(?:d?frac\s*\{(?!d|∂|\\partial|\\mathrm)|sqrt)")
+_LONGEST_LABEL = 120
 
 
-def drop_label(text: str, scope: Scope) -> str:
+def drop_label(text: str, scope: Scope | None = None) -> str:
     """The text with a leading `d =`, `σ'(z) =` or `dL/dw =` blanked, so that spans still hold."""
-    label = _LABEL.match(plain_letters(text[:120]))
-    if not label or re.match(
-        r"\\(?:d?frac\s*\{(?!d|∂|\\partial|\\mathrm)|sqrt)", label["label"] or ""
-    ):
+    label = _LABEL.match(plain_letters(text[:_LONGEST_LABEL]))
+    if not label or _VALUE.match(label["label"] or ""):
         return text
     return " " * label.end() + text[label.end() :]
 
@@ -64,7 +69,7 @@ def parse_shaped(text: str, scope: Scope) -> tuple[Node, Shape]:
             raise NotationError(f"This is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
         parser = Parser(text, scope)
         node = parser.whole()
-        if isinstance(node, Listing) and not node.brackets:
+        if is_bare_list(node):
             node = _statements(node)
         if "±" in parser.kinds or "∓" in parser.kinds:
             node = _both_signs(node)
@@ -82,7 +87,7 @@ def meaning_of(function: str) -> Node:
     return parse(FUNCTIONS[function].meaning, Scope(open=True))
 
 
-def _statements(listed: Listing) -> Node:
+def _statements(listed: Node) -> Node:
     """`x = 1, y = 2` and `x, y > 0` mean and. `x = 2, x = 3` and `x = 2, 3` mean or."""
     first, last = listed.args[0], listed.args[-1]
     if isinstance(last, Relation) and all(
@@ -102,7 +107,8 @@ def _statements(listed: Listing) -> Node:
         alike = all(isinstance(p, Relation) and p.signs == (sign,) for p in parts)
         if alike and all(p.args[0] == subject and not free_names(p.args[1]) for p in parts):
             return Logic("or" if sign == "=" else "and", args=tuple(parts), span=listed.span)
-    alone = [unknowns.pop() for part in parts if len(unknowns := _unknowns(part)) == 1]
+    # Two parts about the same lone unknown, as in `x < 0, x > 1`, may be alternatives.
+    alone = [unknowns.pop() for unknowns in map(_unknowns, parts) if len(unknowns) == 1]
     if len(set(alone)) < len(alone) or any(isinstance(part, Logic) for part in parts):
         raise NotationError(
             "A comma here could mean and, or it could mean or. Type the word.", listed.span
@@ -133,13 +139,15 @@ def _both_signs(node: Node) -> Node:
 
 
 def _choices(node: Node) -> tuple[Node, ...]:
+    """The node with the upper signs and then with the lower, or alone if it has neither."""
+
     def choose(part: Node, plus: str) -> Node:
         if isinstance(part, Call) and part.function in "±∓":
             inside = choose(part.args[0], plus)
             return inside if part.function == plus else Negate(args=(inside,), span=part.span)
         return map_args(part, lambda child: choose(child, plus))
 
-    signs = [part for part in walk(node) if isinstance(part, Call) and part.function in "±∓"]
-    if sum(sign.function == "±" for sign in signs) > 1:
+    signs = [part for part in walk(node) if is_call(part, "±", "∓")]
+    if sum(is_call(sign, "±") for sign in signs) > 1:
         raise NotationError("Two ± signs are unclear. Write each case out.", signs[1].span)
     return (choose(node, "±"), choose(node, "∓")) if signs else (node,)

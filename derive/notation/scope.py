@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from math import prod
 
 from derive.errors import InputError
 from derive.notation.alphabet import KEYWORDS, canonical_name
@@ -39,9 +40,13 @@ class Domain:
 
     def condition(self, value: Node) -> Node:
         """The statement that a value of the right shape lies in this domain."""
-        parts: list[Node] = [relation(value, "in", self.within)] if self.within else []
-        parts += [relation(value, "!=", number(0))] * self.nonzero
-        parts += [relation(value, "=", call("floor", value))] * self.integer
+        parts: list[Node] = []
+        if self.within:
+            parts.append(relation(value, "in", self.within))
+        if self.nonzero:
+            parts.append(relation(value, "!=", number(0)))
+        if self.integer:
+            parts.append(relation(value, "=", call("floor", value)))
         return joined("and", parts)
 
 
@@ -68,7 +73,7 @@ def read_domain(text: str) -> Domain:
         return _NAMED[squeezed]
     if sized := _SIZED.fullmatch(text.replace(" ", "").lower()):
         sizes = [int(size) for size in sized.groups() if size]
-        if not 0 < sizes[0] * (sizes[1:] or [1])[0] <= MAX_COMPONENTS:
+        if not 0 < prod(sizes) <= MAX_COMPONENTS:
             raise InputError(f"{text} must have from 1 to {MAX_COMPONENTS:,} components.")
         return Domain(tuple(sizes))
     try:

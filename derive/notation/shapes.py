@@ -1,6 +1,6 @@
 """Whether a tree is a number, a vector, a matrix, a set or a statement, and whether it fits."""
 
-from derive.notation.errors import MAX_DEPTH, MAX_NODES, NotationError
+from derive.notation.errors import MAX_COMPONENTS, MAX_DEPTH, MAX_NODES, NotationError
 from derive.notation.functions import FUNCTIONS
 from derive.notation.scope import (
     DIMENSION,
@@ -33,6 +33,8 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    is_call,
+    is_finite_set,
     rational,
 )
 from derive.notation.words import unknown_name
@@ -47,16 +49,17 @@ def describe(shape: Shape) -> str:
 
 
 def is_infinite(node: Node) -> bool:
-    return is_infinite(node.args[0]) if type(node) is Negate else node == INFINITY
+    return infinite_sign(node) != 0
+
+
+def infinite_sign(node: Node) -> int:
+    """1 for infinity, -1 for its negative, and 0 for anything finite."""
+    return -infinite_sign(node.args[0]) if type(node) is Negate else int(node == INFINITY)
 
 
 def is_transposed(node: Node) -> bool:
     """Whether a vector is written as a row. A list with a T is, by custom, a column."""
-    return (
-        isinstance(node, Call)
-        and node.function == "transpose"
-        and not isinstance(node.args[0], Listing)
-    )
+    return is_call(node, "transpose") and not isinstance(node.args[0], Listing)
 
 
 def shape_of(node: Node, scope: Scope) -> Shape:
@@ -108,6 +111,7 @@ class _Shapes:
         return wanted
 
     def value(self, node: Node) -> Shape:
+        """The shape of a number, a vector or a matrix. A set or a statement is refused."""
         shape = self.of(node)
         return shape if not shape or is_array(shape) else self.expect(node, SCALAR)
 
@@ -145,8 +149,8 @@ class _Shapes:
                 return self.index(node)
             case Listing():
                 return self.listing(node)
-            case Relation(signs):
-                for left, sign, right in zip(args, signs, args[1:], strict=False):
+            case Relation():
+                for left, sign, right in node.links:
                     self.relation(left, sign, right)
                 return STATEMENT
             case Logic():
@@ -171,21 +175,21 @@ class _Shapes:
         raise TypeError(node)
 
     def product(self, factors: tuple[Node, ...]) -> Shape:
-        left = SCALAR
-        row = False
+        left, is_row = SCALAR, False
         for factor in factors:
             right = self.value(factor)
             if not left or not right:
-                row = row or (bool(right) and is_transposed(factor))
+                is_row = is_row or (bool(right) and is_transposed(factor))
                 left = left or right
-            elif len(left) == len(right) == 1 and is_transposed(factor) and not row:
+            elif len(left) == len(right) == 1 and is_transposed(factor) and not is_row:
+                # A column times a row is their outer product.
                 if DIMENSION in left + right:
                     raise NotationError(
                         "For a dot product, put the T on the first vector.", factor.span
                     )
                 left += right
             elif left[-1] == right[0]:
-                left, row = left[:-1] + right[1:], row and len(right) == 2
+                left, is_row = left[:-1] + right[1:], is_row and len(right) == 2
             else:
                 raise NotationError(
                     f"{describe(left).capitalize()} cannot multiply {describe(right)}. "
@@ -199,19 +203,22 @@ class _Shapes:
         self.expect(exponent, SCALAR)
         if is_vector(shape):
             raise NotationError("A vector has no powers. For w·w, type norm(w)^2.", base.span)
-        times = rational(exponent) if shape else None
-        if shape and (shape[0] != shape[1] or times is None or times.denominator > 1):
+        if not shape:
+            return SCALAR
+        times = rational(exponent)
+        if shape[0] != shape[1] or times is None or times.denominator > 1:
             raise NotationError("Only a square matrix has powers, and only whole ones.", base.span)
         return shape
 
     def call(self, node: Call) -> Shape:
         args = node.args
         match node.function:
-            case "dot" | "cross":
+            case "dot":
                 shape = self.alike(args, "multiplied")
-                if node.function == "cross":
-                    return self.expect(args[0], (3,)) if shape != (3,) else shape
                 return SCALAR if len(shape) < 2 else self.expect(args[0], (DIMENSION,))
+            case "cross":
+                shape = self.alike(args, "multiplied")
+                return shape if shape == (3,) else self.expect(args[0], (3,))
             case "norm":
                 self.value(args[0])
                 return SCALAR
@@ -238,7 +245,7 @@ class _Shapes:
         for size, index in zip(shape, indices, strict=True):
             self.expect(index, SCALAR)
             place = rational(index)
-            last = size if isinstance(size, int) else 1000
+            last = size if isinstance(size, int) else MAX_COMPONENTS
             if place is not None and not (place.denominator == 1 and 1 <= place <= last):
                 raise NotationError(
                     f"There is no component {place}. They count from 1 to {size}.", node.span
@@ -263,8 +270,7 @@ class _Shapes:
         """The shape of the members of a set or an interval."""
         if self.of(node) != (2,) or not isinstance(node, Listing):
             self.expect(node, SET)
-        listed = isinstance(node, Listing) and node.brackets == "{}" and node.args
-        return self.of(node.args[0]) if listed else SCALAR
+        return self.of(node.args[0]) if is_finite_set(node) and node.args else SCALAR
 
     def relation(self, left: Node, sign: str, right: Node) -> None:
         if sign == "in":

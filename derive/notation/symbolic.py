@@ -38,6 +38,7 @@ from derive.notation.tree import (
     call,
     map_args,
     number,
+    quotient_of,
     rational,
     relation,
     substitute,
@@ -186,20 +187,20 @@ def _function(node: Call, scope: Scope) -> Any:
     return getattr(sympy, row.sympy)(*args)
 
 
-def _product(factors: list[Node]) -> Node:
-    return Multiply(args=tuple(factors)) if factors[1:] else factors[0] if factors else number(1)
+def _is_reciprocal(expression: Any) -> bool:
+    return bool(expression.is_Pow and expression.exp.is_Rational and expression.exp < 0)
 
 
 def _fraction(expression: Any) -> Node:
     coefficient, rest = expression.as_coeff_Mul(rational=True)
-    tops = [number(abs(coefficient.p))] * (abs(coefficient.p) != 1)
-    bottoms = [number(coefficient.q)] * (coefficient.q != 1)
+    above = [] if abs(coefficient.p) == 1 else [number(abs(coefficient.p))]
+    below = [] if coefficient.q == 1 else [number(coefficient.q)]
     for factor in rest.as_ordered_factors():
-        if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
-            bottoms.append(from_sympy(factor.base**-factor.exp))
+        if _is_reciprocal(factor):
+            below.append(from_sympy(factor.base**-factor.exp))
         else:
-            tops.append(from_sympy(factor))
-    whole = Divide(args=(_product(tops), _product(bottoms))) if bottoms else _product(tops)
+            above.append(from_sympy(factor))
+    whole = quotient_of(above, below)
     return Negate(args=(whole,)) if coefficient < 0 else whole
 
 
@@ -224,11 +225,9 @@ def from_sympy(expression: Any) -> Node:
     if expression.is_Add:
         terms = list(map(from_sympy, expression.as_ordered_terms()))
         if len(terms) == 2 and isinstance(terms[0], Negate) and not isinstance(terms[1], Negate):
-            terms.reverse()
+            terms.reverse()  # 1 - x reads better than -x + 1.
         return Add(args=tuple(terms))
-    if expression.is_Mul or (
-        expression.is_Pow and expression.exp.is_Rational and expression.exp < 0
-    ):
+    if expression.is_Mul or _is_reciprocal(expression):
         return _fraction(expression)
     return _applied(expression)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import is_
@@ -94,6 +94,11 @@ class Relation(Node):
 
     signs: tuple[str, ...]
 
+    @property
+    def links(self) -> Iterator[tuple[Node, str, Node]]:
+        """Each sign with the operands on its left and right."""
+        return zip(self.args, self.signs, self.args[1:], strict=False)
+
 
 @dataclass(frozen=True, slots=True)
 class Logic(Node):
@@ -170,6 +175,53 @@ def joined(word: str, statements: list[Node]) -> Node:
     return statements[0] if len(statements) == 1 else Logic(word, args=tuple(statements))
 
 
+def sum_of(terms: Sequence[Node]) -> Node:
+    if len(terms) > 1:
+        return Add(args=tuple(terms))
+    return terms[0] if terms else number(0)
+
+
+def product_of(factors: Sequence[Node]) -> Node:
+    if len(factors) > 1:
+        return Multiply(args=tuple(factors))
+    return factors[0] if factors else number(1)
+
+
+def quotient_of(above: Sequence[Node], below: Sequence[Node]) -> Node:
+    """One product over another, with no fraction bar if there is nothing below."""
+    return Divide(args=(product_of(above), product_of(below))) if below else product_of(above)
+
+
+def membership(member: Node, among: Node) -> Node:
+    """`member in among`, as equations and inequalities."""
+    if not isinstance(among, Listing):
+        return joined("or", [membership(member, part) for part in among.args])
+    if among.brackets in ("{}", ""):
+        return joined("or", [relation(member, "=", item) for item in among.args])
+    signs = tuple("<" if bracket in "()" else "<=" for bracket in among.brackets)
+    return Relation(signs, args=(among.args[0], member, among.args[1]))
+
+
+def entries(node: Node) -> list[Node]:
+    """The items of a list, and of the lists inside it, row by row. Anything else is one entry."""
+    if not isinstance(node, Listing):
+        return [node]
+    return [entry for item in node.args for entry in entries(item)]
+
+
+def is_finite_set(node: Node) -> bool:
+    return isinstance(node, Listing) and node.brackets == "{}"
+
+
+def is_bare_list(node: Node) -> bool:
+    """Whether it is items with no brackets around them, as `2, 3` is."""
+    return isinstance(node, Listing) and not node.brackets
+
+
+def is_call(node: Node, *functions: str) -> bool:
+    return isinstance(node, Call) and node.function in functions
+
+
 def walk(node: Node) -> Iterator[Node]:
     """The node and all beneath it, in reading order."""
     stack = [node]
@@ -180,8 +232,9 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def holds_any(node: Node, kinds: tuple[type[Node], ...]) -> bool:
+    """Whether the node, or any beneath it, is of one of these kinds."""
     nodes = [node]
-    for part in nodes:
+    for part in nodes:  # The list grows as it is read, which is quicker than `walk`.
         if type(part) in kinds:
             return True
         nodes += part.args
@@ -201,6 +254,7 @@ def rational(node: Node) -> Fraction | None:
 
 
 def map_args(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The node with each child changed. It is the same object if no child is."""
     args = tuple(map(change, node.args))
     return node if all(map(is_, args, node.args)) else replace(node, args=args)
 
@@ -226,7 +280,7 @@ def free_names(node: Node) -> list[str]:
         elif isinstance(part, _BINDERS):
             bound = _bound_name(part)
             names |= {name: None for name in free_names(part.args[0]) if name != bound}
-            stack += part.args[:0:-1]
+            stack += reversed(part.args[1:])
         else:
             stack += part.args[::-1]
     return list(names)

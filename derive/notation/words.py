@@ -10,6 +10,7 @@ from derive.notation.scope import DIMENSION, Scope
 from derive.notation.tree import Span
 
 _LONGEST_WORD = 60
+_MOST_LISTED = 12
 _BRACKET_NEXT = re.compile(r"[\0']*(?:\^\{?-?\d\}?|²|⁻¹)?[\0\s]*\(")
 
 
@@ -38,6 +39,7 @@ def split(word: str, scope: Scope, strangers: bool) -> list[str] | None:
     """
     if len(word) > _LONGEST_WORD:
         return None
+    # For each tail of the word, by where it starts: its unknown letters, piece count and pieces.
     best: dict[int, tuple[int, int, list[str]]] = {len(word): (0, 0, [])}
     for start in reversed(range(len(word))):
         options = []
@@ -53,7 +55,8 @@ def split(word: str, scope: Scope, strangers: bool) -> list[str] | None:
         return None
     unknown, count, pieces = best[0]
     # `speed` and `constant` are words, where `xyz` and `xsinx` are products.
-    is_word = unknown > 2 if count < len(word) else unknown > 0 and count > 3
+    all_single_letters = count == len(word)
+    is_word = (unknown > 0 and count > 3) if all_single_letters else unknown > 2
     return None if is_word or (unknown and word == "eps") else pieces
 
 
@@ -71,7 +74,8 @@ def unknown_name(word: str, scope: Scope, span: Span, called: bool = False) -> N
     elif word in ("n", "N", "d", "m") and scope.domain(DIMENSION):
         mend = f"The length of a vector is {DIMENSION}."
     elif known:
-        mend = f"Use only {', '.join(known[:12])}{', ...' * (len(known) > 12)}."
+        listed = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "..."]
+        mend = f"Use only {', '.join(listed)}."
     else:
         mend = "Use numbers only."
     what = "a known function" if called else "a name in this question"
