@@ -124,7 +124,7 @@ def _scripts(marks: Marks, student: str, question: Question) -> Iterator[tuple[S
         yield Script(number, answers), tuple(rows.values())
 
 
-def _mark_rows(marks: Marks, cores: int, advance: Callable[[float], object]) -> None:
+def _mark_rows(marks: Marks, cores: int, grouped: bool, advance: Callable[[float], object]) -> None:
     """One question's scripts are held at a time, and equal scripts are marked once."""
     pending: deque[list[Takers]] = deque()
 
@@ -138,7 +138,7 @@ def _mark_rows(marks: Marks, cores: int, advance: Callable[[float], object]) -> 
                 pending.append(found[script])
                 yield script
 
-    with closing(mark_scripts(marks.exam.bank, distinct_scripts(), cores)) as results:
+    with closing(mark_scripts(marks.exam.bank, distinct_scripts(), cores, grouped)) as results:
         for outcomes in results:
             for takers in pending.popleft():
                 for taker, outcome in zip(takers, outcomes, strict=True):
@@ -180,6 +180,7 @@ def mark_class(
     responses: Responses,
     repeats: Repeats = "review",
     cores: int = 1,
+    grouped: bool = True,
     advance: Callable[[float], object] = lambda answers: None,
 ) -> Marks:
     points = {name: part.points for name, part in exam.parts.items()}
@@ -196,7 +197,7 @@ def mark_class(
     ]
     for student, name in repeated:
         _thin_out(marks.attempts[student][name], repeats)
-    _mark_rows(marks, cores, advance)
+    _mark_rows(marks, cores, grouped, advance)
     for student, name in repeated:
         if len(rivals := marks.rivals(student, name)) > 1:
             _hold_for_review(rivals)

@@ -36,9 +36,9 @@ class Destination(NamedTuple):
 
     @property
     def reviews(self) -> list[Path]:
-        """The list for review, and copies of it saved in other formats. The newest is last."""
-        names = {self.review, *map(self.review.with_suffix, ENDINGS)}
-        return sorted(filter(Path.exists, names), key=lambda path: (path.stat().st_mtime, path))
+        """The list for review, then any copy that a spreadsheet saved in another format."""
+        names = dict.fromkeys([self.review, *map(self.review.with_suffix, ENDINGS)])
+        return list(filter(Path.exists, names))
 
     @property
     def _receipt(self) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from derive.classroom.headings import Headings, listed, words
 from derive.classroom.marks import Marked, Marks
@@ -67,6 +68,13 @@ class Review:
             yield line, entry
 
 
+class Decision(NamedTuple):
+    place: str
+    row: Marked
+    score: float
+    comment: str
+
+
 def _score(place: str, typed: str, points: float) -> float:
     if typed.casefold() in SHARES:
         return SHARES[typed.casefold()] * points
@@ -80,7 +88,7 @@ def _score(place: str, typed: str, points: float) -> float:
     return points if score == round(points, 6) else score
 
 
-def _decisions(marks: Marks, review: Review) -> Iterator[tuple[float, Marked, str]]:
+def _decisions(marks: Marks, review: Review) -> Iterator[Decision]:
     """A row without a `ref` overrules whatever mark that student has for that question."""
     entries = [(line, entry) for line, entry in review.entries() if entry["decision"]]
     if not entries:
@@ -100,8 +108,10 @@ def _decisions(marks: Marks, review: Review) -> Iterator[tuple[float, Marked, st
     unused = []
     for line, entry in entries:
         if (row := meant(entry)) and row.response.question in marks.exam.parts:
-            score = _score(f"{review.path}:{line}", entry["decision"], row.points)
-            yield score, row, entry["comment"]
+            place = f"{review.path}:{line}"
+            yield Decision(
+                place, row, _score(place, entry["decision"], row.points), entry["comment"]
+            )
         else:
             unused.append(line)
     if unused:
@@ -111,19 +121,24 @@ def _decisions(marks: Marks, review: Review) -> Iterator[tuple[float, Marked, st
         )
 
 
-def apply_decisions(marks: Marks, reviews: Iterable[Review]) -> None:
+def _standing(marks: Marks, reviews: Iterable[Review]) -> Iterable[Decision]:
     """Of decisions on one answer the last counts; of different answers to a question, the best."""
-    decided: dict[tuple[str, str], tuple[float, Marked, str]] = {}
+    by_answer: dict[Response, Decision] = {}
     for review in reviews:
-        for score, row, comment in _decisions(marks, review):
-            whose = row.response.student, row.response.question
-            if whose not in decided or decided[whose][1] is row or score > decided[whose][0]:
-                decided[whose] = score, row, comment
-    for (student, question), (score, row, comment) in decided.items():
+        for new in _decisions(marks, review):
+            if (old := by_answer.get(new.row.response)) and old.score != new.score:
+                marks.notes.append(f"The decision at {new.place} overrules that at {old.place}.")
+            by_answer[new.row.response] = new
+    rising = sorted(by_answer.values(), key=lambda decision: decision.score)
+    return {(one.row.response.student, one.row.response.question): one for one in rising}.values()
+
+
+def apply_decisions(marks: Marks, reviews: Iterable[Review]) -> None:
+    for _, row, score, comment in _standing(marks, reviews):
         # An edited copy of the marks repeats most of them, and these keep their feedback.
         if not comment and row.outcome.score is not None and abs(row.outcome.score - score) < 1e-6:
             continue
-        for rival in marks.attempts[student][question]:
+        for rival in marks.attempts[row.response.student][row.response.question]:
             if rival is not row:
                 rival.give_way(row)
         row.decided = True

@@ -50,10 +50,11 @@ def _key_of(variant: Variant) -> str:
     return variant.answer
 
 
-def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outcome:
+def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str], grouped: bool) -> Outcome:
     try:
         mark = variant.mark(answer, earlier)
-        value = fingerprint(variant, answer, mark.mistake) if mark.status == "incorrect" else 0
+        is_wrong = mark.status == "incorrect"
+        value = fingerprint(variant, answer, mark.mistake) if grouped and is_wrong else 0
     except InputError:  # The bank's fault, and so every student's.
         raise
     except Exception as bug:  # The rest of the class must still be marked.
@@ -68,28 +69,35 @@ def _outcome(variant: Variant, answer: str, earlier: Mapping[str, str]) -> Outco
     return Outcome(mark.status, score, message, mark.read_as, _key_of(variant), value, note)
 
 
-def _outcomes(bank: Bank, script: Script) -> Iterator[Outcome]:
+def _outcomes(bank: Bank, grouped: bool, script: Script) -> Iterator[Outcome]:
     earlier: dict[str, str] = {}
     for name, answer in script.answers:
         part = bank[name]
-        yield _outcome(part.variant(script.variant), answer, earlier)
+        yield _outcome(part.variant(script.variant), answer, earlier, grouped)
         earlier[part.id] = answer
 
 
-def _mark(bank: Bank, scripts: Sequence[Script]) -> list[list[Outcome]]:
-    return [list(_outcomes(bank, script)) for script in scripts]
+def _mark(bank: Bank, grouped: bool, batch: Sequence[Script]) -> list[list[Outcome]]:
+    return [list(_outcomes(bank, grouped, script)) for script in batch]
 
 
 _load_once = cache(load_bank)
 
 
-def _load_and_mark(paths: Sequence[Path], scripts: Sequence[Script]) -> list[list[Outcome]]:
-    return _mark(_load_once(*paths), scripts)
+def _load_and_mark(
+    paths: list[Path], grouped: bool, batch: Sequence[Script]
+) -> list[list[Outcome]]:
+    return _mark(_load_once(*paths), grouped, batch)
 
 
-def mark_scripts(bank: Bank, scripts: Iterator[Script], cores: int) -> Generator[list[Outcome]]:
-    """A key is compiled once for all the neighbours that share it."""
+def mark_scripts(
+    bank: Bank, scripts: Iterator[Script], cores: int, grouped: bool
+) -> Generator[list[Outcome]]:
+    """A key is compiled once for all the neighbours that share it.
+
+    `grouped`: give wrong answers their `value`, which only the item analysis needs.
+    """
     batches = iter(lambda: list(islice(scripts, BATCH)), [])
-    here, elsewhere = partial(_mark, bank), partial(_load_and_mark, bank.paths)
+    here, elsewhere = partial(_mark, bank, grouped), partial(_load_and_mark, [*bank.paths], grouped)
     with closing(shared(here, elsewhere, batches, cores)) as results:
         yield from chain.from_iterable(results)

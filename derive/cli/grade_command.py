@@ -143,12 +143,13 @@ def command(
         files.prepare(sources)
     reviews = list(map(Review.read, [*(files.reviews if files else ()), *decisions]))
 
+    analysed = bool(files or page or not as_json)
     with progress("Marking", sum(bool(one.answer) for one in answers.items)) as advance:
         cores = jobs or min(os.cpu_count() or 1, MOST_CORES)
-        marks = mark_class(exam, answers, repeats, cores, advance)
+        marks = mark_class(exam, answers, repeats, cores, analysed, advance)
     apply_decisions(marks, reviews)
 
-    items = list(analyse(marks)) if files or page or not as_json else []
+    items = list(analyse(marks)) if analysed else []
     try:
         _show(marks, items, as_json)
     finally:  # A pager that is closed early must not cost the files.

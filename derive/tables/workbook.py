@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
@@ -125,7 +125,7 @@ def _as_typed(value: object, cell: Any) -> str:
     return _text(value)
 
 
-def _needs_care(cell: object) -> bool:
+def _needs_care(cell: object) -> TypeGuard[str]:
     """Text that openpyxl would refuse, or take for a formula or an error."""
     return isinstance(cell, str) and bool(cell.startswith(("=", "#")) or _NOT_XML.search(cell))
 

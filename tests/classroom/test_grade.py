@@ -210,6 +210,8 @@ def test_decisions_saved_as_a_workbook_count(grade, marks, tmp_path):
     grade(CLASS, "-o", tmp_path / "out")
     decide(tmp_path / "out/review.csv", "1", saved_as=tmp_path / "out/review.xlsx")
     assert [row["score"] for row in marks(CLASS, "-o", tmp_path / "out")] == [1, 1, 1, 0]
+    decide(tmp_path / "out/review.csv", "0")
+    assert "review.xlsx:2 overrules" in grade(CLASS, "--json", "-o", tmp_path / "out").stderr
 
 
 def test_decisions_saved_during_the_marking_are_kept(grade, tmp_path, monkeypatch):
@@ -311,8 +313,8 @@ def test_another_process_gives_the_same_marks(bank):
         for n in range(12)
     ]
     with get_context("spawn").Pool(1) as pool:
-        elsewhere = pool.apply(workers._load_and_mark, ([bank], scripts))
-    assert elsewhere == list(workers.mark_scripts(load_bank(bank), iter(scripts), 1))
+        elsewhere = pool.apply(workers._load_and_mark, ([bank], True, scripts))
+    assert elsewhere == list(workers.mark_scripts(load_bank(bank), iter(scripts), 1, True))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, islice
 from math import lcm
 from pathlib import Path
@@ -28,6 +29,7 @@ DENOMINATOR_DIGITS = 100
 
 # A Decimal, which is fast; or a Fraction, throughout a run that has one such as 1/3.
 Exact = Any
+_fraction = lru_cache(maxsize=2**16)(Fraction)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ class Dataset:
     exact: type[Exact] = Decimal
 
     def point(self, index: int) -> list[Exact]:
-        return list(map(self.exact, self.points[index].split("\t")))
+        return list(
+            map(_fraction if self.exact is Fraction else Decimal, self.points[index].split("\t"))
+        )
 
 
 @dataclass(frozen=True)
