@@ -107,7 +107,8 @@ class Typesetter:
             case Paragraph(text):
                 return self.stacked(prose.blocks(text))
             case Heading(text, level):
-                name = "sub" * min(level - 1 + self.fragment, 2) + "section"
+                depth = level if self.fragment else level - 1
+                name = "sub" * min(depth, 2) + "section"
                 return rf"\{name}*{{\raggedright {self.inline(text)}}}"
             case Verbatim(text):
                 rows = (self.code(row).replace(" ", r"\ ") for row in text.split("\n"))

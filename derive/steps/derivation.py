@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from derive.markup import Block, Chain, Document, Figure, Heading, render
@@ -42,7 +42,8 @@ class Derivation:
         for _, run in groupby(self.parts, lambda part: isinstance(part, Step)):
             parts = list(run)
             if steps := [part for part in parts if isinstance(part, Step)]:
-                blocks.append(Chain(list(map(Step.line, steps, [None, *steps]))))
+                later = (step.line(above) for above, step in pairwise(steps))
+                blocks.append(Chain([steps[0].line(), *later]))
             blocks += [part for part in parts if not isinstance(part, Step)]
         return [block for block in blocks if figures or not isinstance(block, Figure)]
 

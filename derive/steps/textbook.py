@@ -1,7 +1,6 @@
 """The few ways in which a textbook's line differs from an echo of what was typed."""
 
 import re
-from collections.abc import Iterable
 from typing import ClassVar
 
 from derive.notation import FUNCTIONS, TRUE, Node, Scope, rational, shape_of
@@ -30,6 +29,17 @@ ZERO_VECTOR = r"\mathbf{0}"
 
 class Textbook(Latex):
     SIGNS: ClassVar[dict[str, str]] = Latex.SIGNS | {"≈": r"\approx"}
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        # The entries of a gradient share their parts. Equal numbers may be spelled differently, so
+        # parts are known by identity, and are kept so that none is taken for an earlier one.
+        self._seen: dict[int, tuple[Node, Printed]] = {}
+
+    def printed(self, node: Node) -> Printed:
+        if id(node) not in self._seen:
+            self._seen[id(node)] = node, super().printed(node)
+        return self._seen[id(node)][1]
 
     def bracket(self, text: str) -> str:
         return super().bracket(text) if _TALL.search(text) else f"({text})"
@@ -122,9 +132,3 @@ def sides(node: Node, scope: Scope) -> tuple[str, str, str]:
 
 def typeset(node: Node, scope: Scope) -> str:
     return " ".join(filter(None, sides(node, scope)))
-
-
-def listed(phrases: Iterable[str]) -> str:
-    """As a sentence has them: a, b and c."""
-    *most, last = dict.fromkeys(phrases)
-    return f"{', '.join(most)} and {last}" if most else last

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from math import isfinite
 
 from derive.checking import evaluate, tidy, truth
+from derive.english import counted, listed
 from derive.errors import InputError
 from derive.markup import Figure
 from derive.notation import (
@@ -39,7 +40,7 @@ from derive.steps.forms import decimal, has_decimals, neater
 from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link
-from derive.steps.textbook import inline, listed
+from derive.steps.textbook import inline
 
 MAX_DIMENSION = 50
 MAX_VALUE = 1e30
@@ -259,8 +260,7 @@ class Worksheet(Board):
         answer = self.answer
         if not self.dim or answer is None or not has_open_vector(answer, self.scope):
             return
-        unit = "dimensions" if self.dim > 1 else "dimension"
-        self.heading(f"The result in {self.dim} {unit}")
+        self.heading(f"The result in {counted(self.dim, 'dimension')}")
         self._size_vectors()
         self.context = Context(self.scope)
         # Equals replace equals, so it is enough to check each part, which is far less work.

@@ -52,7 +52,9 @@ def width(box: Box) -> float:
         case "group":
             return sum(parts)
         case "fence":
-            return sum(parts) + (0.25 + 0.65 * is_tall(box.parts[1]) if box.tex else 0)
+            if not box.tex:
+                return sum(parts)
+            return sum(parts) + (0.9 if is_tall(box.parts[1]) else 0.25)
         case "script":
             scripts = 0.76 * max(parts[1:]) + 0.05
             stacked = box.parts[0].kind == "big" and box.parts[0].text not in "∫∬∮"
@@ -61,15 +63,16 @@ def width(box: Box) -> float:
             if box.text == "sqrt":
                 return 1.0 + parts[0] + parts[1] / 2
             extra = {"binom": 1.5, "boxed": 0.8, "mathbf": 0.08, "boldsymbol": 0.1}
-            return max(parts) + extra.get(box.text, 0.25 * (box.text in FRACTIONS))
+            return max(parts) + extra.get(box.text, 0.25 if box.text in FRACTIONS else 0)
         case "grid":
             columns = range(max(len(row.parts) for row in box.parts))
             cells = [[width(cell) for cell in row.parts] for row in box.parts]
             return 1 + sum(1 + max(sum(row[c : c + 1]) for row in cells) for c in columns)
         case "open" | "close":
-            return (0.5 if box.text in "‖{}" else 0.39) + 0.4 * box.tex.lower().startswith(r"\big")
+            size = 0.5 if box.text in "‖{}" else 0.39
+            return size + 0.4 if box.tex.lower().startswith(r"\big") else size
         case "function" | "big":
-            return max(text_width(box.text), 1.45 * (box.kind == "big")) + 0.3
+            return max(text_width(box.text), 1.45 if box.kind == "big" else 0) + 0.3
         case "space":
             return 0.28 if len(box.text) == 1 else 0.5 * len(box.text)
         case "binary" if box.text == "·":

@@ -94,13 +94,17 @@ def _is_product(box: Box) -> bool:
 class _Printer:
     def __init__(self, unicode: bool) -> None:
         self.unicode = unicode
+        # The entries of a gradient repeat the same brackets.
+        self.fences: dict[Box, str] = {}
 
     def box(self, box: Box) -> str:
         match box.kind:
             case "group":
                 return self.sequence(_flattened(box.parts))
             case "fence":
-                return "".join(map(self.box, box.parts))
+                if box not in self.fences:
+                    self.fences[box] = "".join(map(self.box, box.parts))
+                return self.fences[box]
             case "script":
                 return self.script(*box.parts)
             case "command":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from derive.checking import evaluate, holds, truth
+from derive.english import listed
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import Node, Scope, free_names, number, relation, substitute
@@ -12,7 +13,7 @@ from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.terms import Algebra
 from derive.steps.forms import negated, total
 from derive.steps.pieces import piece
-from derive.steps.textbook import listed, typeset
+from derive.steps.textbook import typeset
 
 # The derivative of a formula, and what that needs.
 Slope = Callable[[Node], tuple[Node, Sequence[Need]]]
@@ -44,7 +45,8 @@ class Remarks:
         return self.guarded(need) + (f" for every {listed(indices)}" if indices else "")
 
     def sentences(self, needs: Sequence[Need], assume: Sequence[Node]) -> Iterator[str]:
-        yield f"This holds where {listed(map(self.everywhere, needs))}."
+        conditions = dict.fromkeys(map(self.everywhere, needs))
+        yield f"This holds where {listed(conditions)}."
         breaks = [need for need in needs if need.how]
         points = self.points(breaks)
         if points is not None:

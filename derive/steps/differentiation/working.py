@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from derive.english import listed
 from derive.errors import InputError
 from derive.markup import Block, Paragraph, math
 from derive.notation import (
@@ -33,7 +34,7 @@ from derive.steps.differentiation.vectors import NoVectorRuleError, with_dots
 from derive.steps.evidence import Context, with_names
 from derive.steps.forms import unused
 from derive.steps.step import Evidence, Link, Step
-from derive.steps.textbook import listed, typeset
+from derive.steps.textbook import typeset
 
 MAX_ORDER = 6
 _NO_VECTOR_FORM = "No rule keeps this in vector notation, so take a general component."
@@ -108,7 +109,8 @@ def _worked(body: Node, variables: list[Node], context: Context) -> Differentiat
 
     parts: list[Step | Block] = []
     if context.assumptions:
-        parts.append(Paragraph(f"Suppose that {listed(map(shown, context.assumptions))}."))
+        facts = dict.fromkeys(map(shown, context.assumptions))
+        parts.append(Paragraph(f"Suppose that {listed(facts)}."))
     body = context.meaning(body)
     conditions: list[Node] = []
     taken: list[Node] = []

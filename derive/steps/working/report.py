@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from derive.english import listed
 from derive.errors import InputError
 from derive.markup import Document, Paragraph, escape
 from derive.notation import Scope
 from derive.steps.derivation import Derivation
 from derive.steps.evidence import Context, evidence_of, with_names
 from derive.steps.step import Step
-from derive.steps.textbook import listed
 from derive.steps.working.claims import Claim, claims_of
 from derive.steps.working.names import Names
 from derive.steps.working.rows import RowError, read_rows
