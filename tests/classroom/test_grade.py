@@ -209,8 +209,8 @@ def test_a_decision_does_not_settle_an_answer_that_came_later(grade, marks, tmp_
 def test_decisions_saved_as_a_workbook_count(grade, marks, tmp_path):
     grade(CLASS, "-o", tmp_path / "out")
     decide(tmp_path / "out/review.csv", "1", saved_as=tmp_path / "out/review.xlsx")
-    assert [row["score"] for row in marks(CLASS, "-o", tmp_path / "out")] == [1, 1, 1, 0]
     decide(tmp_path / "out/review.csv", "0")
+    assert [row["score"] for row in marks(CLASS, "-o", tmp_path / "out")] == [1, 1, 1, 0]
     assert "review.xlsx:2 overrules" in grade(CLASS, "--json", "-o", tmp_path / "out").stderr
 
 
