@@ -17,6 +17,8 @@ from derive.notation.tree import (
     Number,
     Power,
     Relation,
+    product_of,
+    sum_of,
 )
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
@@ -78,8 +80,7 @@ def negated(node: Node) -> Node:
 
 def total(*terms: Node) -> Node:
     flat = [each for term in terms for each in (term.args if isinstance(term, Add) else [term])]
-    kept = [term for term in flat if not is_zero(term)] or flat[:1] or [ZERO]
-    return Add(args=tuple(kept)) if len(kept) > 1 else kept[0]
+    return sum_of([term for term in flat if not is_zero(term)] or flat[:1])
 
 
 def product(*factors: Node) -> Node:
@@ -87,8 +88,7 @@ def product(*factors: Node) -> Node:
     if factors and isinstance(factors[0], Negate):
         return negated(product(factors[0].args[0], *factors[1:]))
     flat = [each for f in factors for each in (f.args if isinstance(f, Multiply) else [f])]
-    kept = [factor for factor in flat if factor != ONE] or [ONE]
-    return Multiply(args=tuple(kept)) if len(kept) > 1 else kept[0]
+    return product_of([factor for factor in flat if factor != ONE])
 
 
 def quotient(top: Node, bottom: Node) -> Node:

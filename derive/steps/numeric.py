@@ -7,7 +7,7 @@ from math import isclose, isfinite, nan
 from derive.checking import approximate, truth
 from derive.errors import InputError
 from derive.notation import Node, Scope, components, free_names, map_args, number, rational, walk
-from derive.notation.tree import Derivative, Index, Listing, Name, Series
+from derive.notation.tree import Derivative, Index, Name, Series, entries
 from derive.steps.forms import negated, quotient, replaced, total
 
 DIMENSION_TRIED = 3
@@ -49,7 +49,7 @@ def agree(
         left, right, *known = (
             components(replaced(node, counts), scope, dim) for node in (before, after, *facts)
         )
-        pairs = list(zip(_entries(left), _entries(right), strict=True))
+        pairs = list(zip(entries(left), entries(right), strict=True))
         if glance:
             pairs = pairs[:1]
         sides = [_differences(side) for pair in pairs for side in pair]
@@ -100,12 +100,6 @@ def _differences(node: Node) -> Node:
         replaced(body, {variable: total(variable, number(step))}) for step in (_STEP, -_STEP)
     )
     return quotient(total(ahead, negated(behind)), number(2 * _STEP))
-
-
-def _entries(node: Node) -> list[Node]:
-    if isinstance(node, Listing):
-        return [entry for part in node.args for entry in _entries(part)]
-    return [node]
 
 
 def _unknowns(node: Node) -> list[Node]:

@@ -19,6 +19,7 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    is_call,
 )
 from derive.steps.forms import ONE, ZERO
 
@@ -48,11 +49,11 @@ class Textbook(Latex):
         if rational(left) in (0, 1) or (isinstance(left, Divide) and isinstance(right, Divide)):
             return r" \cdot "
         repeated = left == (right.args[0] if isinstance(right, Power) else right)
-        factorial = isinstance(left, Call) and left.function == "factorial"
+        factorial = is_call(left, "factorial")
         if printed.startswith("(-") or factorial or (repeated and isinstance(left, Name)):
             # Beside a vector, a dot would be a dot product.
             return r" \, " if is_array(shape_of(right, self.scope)) else r" \cdot "
-        fenced = isinstance(left, Call) and left.function in ("abs", "norm")
+        fenced = is_call(left, "abs", "norm")
         sign = super().times(left, right, printed)
         return r" \, " if sign == " " and (fenced or isinstance(left, Derivative)) else sign
 

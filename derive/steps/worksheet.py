@@ -33,6 +33,7 @@ from derive.notation.tree import (
     Listing,
     Name,
     Relation,
+    entries,
 )
 from derive.steps.board import Board, Formula
 from derive.steps.evidence import Context, has_calculus
@@ -192,7 +193,7 @@ class Worksheet(Board):
 
     def _rounded(self, value: Node) -> str:
         """A sentence with the decimals of a value that has no exact ones."""
-        items = _entries(value)
+        items = entries(value)
         if free_names(value) or len(items) > 4 or None not in map(rational, items):
             return ""
         floats = self._floats(value)
@@ -202,7 +203,7 @@ class Worksheet(Board):
         return f" About `({rounded})`."
 
     def _floats(self, value: Node) -> list[float]:
-        return [approximately(item, self.scope) for item in _entries(value)]
+        return [approximately(item, self.scope) for item in entries(value)]
 
     def _put_in(self, node: Node) -> Node:
         if node in self._worked:
@@ -276,10 +277,6 @@ class Worksheet(Board):
     def _size_vectors(self) -> None:
         vectors = [name for name, shape in self.scope.arrays.items() if shape == (DIMENSION,)]
         self.declare(**dict.fromkeys(vectors, Domain((self.dim or DIMENSION,))))
-
-
-def _entries(value: Node) -> tuple[Node, ...]:
-    return value.args if isinstance(value, Listing) else (value,)
 
 
 def _typed(value: object) -> str:

@@ -34,6 +34,7 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    is_call,
 )
 from derive.steps.differentiation.needs import Need, edges, strict
 from derive.steps.differentiation.slopes import BREAKS, JUMP, KINK, SLOPES
@@ -162,7 +163,7 @@ class Rules(VectorRules):
                 return Rule("Logarithmic differentiation.", slope, (positive,))
             outer = Power(args=(base, u))
             return self.chain(outer, product(outer, call("log", base)), exponent, positive)
-        if isinstance(base, Call) and base.function == "norm" and exponent == TWO:
+        if is_call(base, "norm") and exponent == TWO:
             of_vector = is_vector(shape_of(base.args[0], self.scope))
             if of_vector and (rule := self.norm(base.args[0], squared=True)):
                 return rule

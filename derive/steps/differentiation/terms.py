@@ -32,6 +32,7 @@ from derive.notation.tree import (
     Piecewise,
     Power,
     Series,
+    is_call,
 )
 from derive.steps.forms import (
     ONE,
@@ -83,10 +84,6 @@ def collected(terms: Iterable[Term]) -> list[Term]:
         first = alike.get(term.likeness, replace(term, coefficient=Fraction(0)))
         alike[term.likeness] = replace(first, coefficient=first.coefficient + term.coefficient)
     return [term for term in alike.values() if term.coefficient]
-
-
-def is_call(node: Node, function: str) -> bool:
-    return isinstance(node, Call) and node.function == function
 
 
 class Algebra:

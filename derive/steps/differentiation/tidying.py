@@ -16,8 +16,9 @@ from derive.notation.tree import (
     Piecewise,
     Power,
     Series,
+    is_call,
 )
-from derive.steps.differentiation.terms import MINUS, Algebra, Term, collected, is_call
+from derive.steps.differentiation.terms import MINUS, Algebra, Term, collected
 from derive.steps.forms import ONE, TWO, ZERO, negated, power, product, replaced, size, total
 
 MOST_TERMS = 60

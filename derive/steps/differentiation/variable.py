@@ -23,6 +23,7 @@ from derive.notation.tree import (
     Name,
     Negate,
     Piecewise,
+    is_call,
 )
 from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.slopes import Break
@@ -81,7 +82,7 @@ class Variable:
         varying = [part for part in body.args if self.varies(part)]
         if len(varying) != 1:
             return None
-        if isinstance(body, Call) and body.function == "dot" and Name(self.name) in body.args:
+        if is_call(body, "dot") and Name(self.name) in body.args:
             return self.projected(next(part for part in body.args if part not in varying))
         if (slope := self.linear(varying[0])) is None:
             return None

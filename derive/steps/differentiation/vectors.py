@@ -30,6 +30,7 @@ from derive.notation.tree import (
     Negate,
     Piecewise,
     Series,
+    is_call,
 )
 from derive.steps.differentiation.needs import Need
 from derive.steps.differentiation.slopes import KINK, SLOPES
@@ -67,7 +68,7 @@ def with_dots(node: Node, scope: Scope) -> Node:
         (run if shape_of(factor, scope) else factors).append(factor)
         if run[1:] and not shape_of(Multiply(args=tuple(run)), scope):
             first = run[0]
-            row = isinstance(first, Call) and first.function == "transpose"
+            row = is_call(first, "transpose")
             factors.append(call("dot", first.args[0] if row else first, product(*run[1:])))
             run = []
     return product(*factors, *run)
