@@ -6,6 +6,7 @@ from dataclasses import replace
 from derive.bank import Question, Variant
 from derive.bank.preview import asked
 from derive.classroom.exam import Exam
+from derive.english import counted
 from derive.markup import (
     AnswerSpace,
     Block,
@@ -22,19 +23,17 @@ from derive.markup import (
 ROOM = {"math": 2, "find": 2, "working": 6, "recall": 5}
 
 
-def _points(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
-
-
 def _prompt(exam: Exam, variant: Variant) -> Iterator[Block]:
     part = variant.part
     number, question = exam.numbers[part.name], part.question
     if part is question.parts[0]:
-        yield Heading(f"Question {number.partition('(')[0]} ({_points(question.points)})", 2)
+        yield Heading(
+            f"Question {number.partition('(')[0]} ({counted(question.points, 'point')})", 2
+        )
         if variant.stem:
             yield Paragraph(variant.stem)
     if len(question.parts) > 1:
-        yield Heading(f"{number} ({_points(part.points)})", 3)
+        yield Heading(f"{number} ({counted(part.points, 'point')})", 3)
     yield from asked(variant)
 
 
@@ -52,7 +51,7 @@ def _paper(exam: Exam, number: int) -> Iterator[Block]:
     yield PageBreak(f"Paper {number}")
     yield Heading(f"{escape(exam.bank.title)}: paper {number}")
     yield AnswerSpace(1, "Name")
-    yield Paragraph(f"Answer every question. The paper is worth {_points(total)}.")
+    yield Paragraph(f"Answer every question. The paper is worth {counted(total, 'point')}.")
     for question in exam.questions:
         parts = [Together([*_prompt(exam, one), *_room(one)]) for one in question.variants(number)]
         # Parts that fit on a page stay beside the values that they share.

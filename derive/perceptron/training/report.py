@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import islice
 
+from derive.english import counted
 from derive.markup import Block, Chain, Document, Heading, Line, Paragraph, Table, escape, math
 from derive.perceptron.training.dataset import Exact
 from derive.perceptron.training.figures import figures
@@ -47,10 +48,6 @@ def _vector(values: Vector) -> str:
     return f"({', '.join(map(_number, values))})"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _first_few(names: Sequence[str]) -> str:
     return escape(", ".join(names[:5])) + " and more" * (len(names) > 5)
 
@@ -64,8 +61,8 @@ def _setting(run: Training) -> Iterator[Block]:
     ]
     names = f" ({_first_few(data.features)})" if all(data.features) else ""
     yield Paragraph(
-        f"The table has {_counted(len(data.labels), 'point')} with "
-        f"{_counted(len(data.features), 'feature')}{names}."
+        f"The table has {counted(len(data.labels), 'point')} with "
+        f"{counted(len(data.features), 'feature')}{names}."
         + f" The label {' and '.join(classes)}." * bool(classes)
         + f" Passed over: {_first_few(data.passed_over)}." * bool(data.passed_over)
     )
@@ -108,7 +105,7 @@ def _trace(run: Training, whole: bool) -> Table:
 
 
 def _outcome(run: Training) -> str:
-    effort = f"{_counted(run.count, 'update')} in {_counted(len(run.epochs), 'epoch')}"
+    effort = f"{counted(run.count, 'update')} in {counted(len(run.epochs), 'epoch')}"
     if run.converged:
         return f"**Converged** after {effort}: every row is on its own side."
     wrong = f"The last weights get {run.mistakes:,} of {len(run.data.labels):,} rows wrong."
