@@ -1,6 +1,7 @@
 """What may be drawn, and the fixed recipe that picks from it. The recipe must never change."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -60,11 +61,13 @@ class Draw:
         return self.layout or self.pool.shape
 
     def value(self, picks: Iterator[int]) -> Node:
+        brackets = "[]" if len(self.layout) > 1 else "()"
+
         def filled(layout: tuple[int, ...]) -> Node:
             if not layout:
                 return self.pool.at(next(picks))
             items = tuple(filled(layout[1:]) for _ in range(layout[0]))
-            return Listing("[]" if self.layout[1:] else "()", args=items)
+            return Listing(brackets, args=items)
 
         return filled(self.layout)
 
@@ -87,16 +90,17 @@ def _pool(text: str, scope: Scope) -> Pool:
             f"{text} is not a draw. Write -5..5, 0.1..0.9 step 0.1, one of 1, 2, 4, or"
             " vector(3) of -3..3. A value that follows from others belongs in `let`."
         )
-    items = [_item(item.strip(), scope) for item in split_outside_brackets(text[7:], ",")]
+    written = split_outside_brackets(text.removeprefix("one of "), ",")
+    items = [_item(item.strip(), scope) for item in written]
     if len({item.shape for item in items}) > 1:
         raise InputError("these values have different shapes. Make them all alike.")
-    ends = list(accumulate(item.size for item in items))
+    *starts, size = accumulate((item.size for item in items), initial=0)
 
     def at(index: int) -> Node:
-        item, end = next(pair for pair in zip(items, ends, strict=True) if index < pair[1])
-        return item.at(index - end + item.size)
+        place = bisect_right(starts, index) - 1
+        return items[place].at(index - starts[place])
 
-    return Pool(ends[-1], at, items[0].shape)
+    return Pool(size, at, items[0].shape)
 
 
 def _item(text: str, scope: Scope) -> Pool:
@@ -116,11 +120,14 @@ def _range(bounds: re.Match[str]) -> Pool:
     return Pool((last - first) // step + 1, at)
 
 
-def split_outside_brackets(text: str, separators: str) -> list[str]:
+def split_outside_brackets(text: str, separator: str) -> list[str]:
     pieces, start, depth = [], 0, 0
     for position, character in enumerate(text):
-        depth += (character in "([{") - (character in ")]}")
-        if character in separators and depth <= 0:
+        if character in "([{":
+            depth += 1
+        elif character in ")]}":
+            depth -= 1
+        elif character == separator and depth <= 0:
             pieces.append(text[start:position])
             start = position + 1
     return [*pieces, text[start:]]
@@ -136,8 +143,8 @@ class Draws:
             for name, draw in draws.items()
             for component in range(prod(draw.layout))
         ]
-        self.names = list(draws)
-        self.total = prod(size for _, _, size in self._slots)
+        self.sizes = [size for _, _, size in self._slots]
+        self.total = prod(self.sizes)
 
     def candidates(self, variant: int) -> Iterator[Picks]:
         """The draws that a variant tries in turn, without repeats."""
@@ -154,12 +161,12 @@ class Draws:
                 return
 
     def every(self) -> Iterator[Picks]:
-        return product(*(range(size) for _, _, size in self._slots))
+        return product(*map(range, self.sizes))
 
     def corners(self) -> Iterator[Picks]:
         """Each name at the start, middle or end of its pool, where zeros and ties tend to lie."""
-        for halves in product(range(3), repeat=len(self.names)):
-            half = dict(zip(self.names, halves, strict=True))
+        for halves in product(range(3), repeat=len(self._draws)):
+            half = dict(zip(self._draws, halves, strict=True))
             yield tuple((size - 1) * half[name] // 2 for name, _, size in self._slots)
 
     def values(self, picks: Sequence[int]) -> dict[str, Node]:

@@ -35,12 +35,15 @@ class Placed:
     path: Path
     lineno: int
 
+    def fault(self, message: str) -> Fault:
+        return Fault(self.path, self.lineno, message)
+
     def error(self, message: str) -> BankError:
-        return BankError([Fault(self.path, self.lineno, message)])
+        return BankError([self.fault(message)])
 
     @contextmanager
     def blamed(self, lead: str = "", unless: type[InputError] = BankError) -> Iterator[None]:
-        """Give this place to an error from the block that has none."""
+        """Give this place to an error from the block, if it has none and is no `unless`."""
         try:
             yield
         except (BankError, unless):
@@ -64,12 +67,12 @@ class Text(Placed, str):
         return Text.at(self.path, self.lineno, words)
 
     def names(self) -> list["Text"]:
-        """Those in `x, y`."""
+        """The names in a list such as `x, y`."""
         return [self.reworded(name.strip()) for name in self.split(",") if name.strip()]
 
     def excerpt(self, start: int, end: int) -> "Text":
-        lineno = self.lineno + self.is_block * self.count("\n", 0, start)
-        return Text.at(self.path, lineno, self[start:end])
+        lines_above = self.count("\n", 0, start) if self.is_block else 0
+        return Text.at(self.path, self.lineno + lines_above, self[start:end])
 
 
 class Faults(list[Fault]):
@@ -79,7 +82,7 @@ class Faults(list[Fault]):
     losses = 0
 
     def note(self, place: Placed, message: str) -> None:
-        self.append(Fault(place.path, place.lineno, message))
+        self.append(place.fault(message))
 
     def __enter__(self) -> None:
         pass

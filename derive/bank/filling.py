@@ -29,6 +29,8 @@ _FUNCTION = re.compile(
     r"\\(?:(?:arc)?(?:sin|cos|tan|sec|csc|cot)h?|ln|log|exp|det)(?:[\^_](?:\w|\{[^{}]*\}))?$"
 )
 _DERIVATIVE = re.compile(r"\\d?frac\{(?:d|\\partial|\\mathrm\{d\})(?:\^\w)?\}\{.*\}$")
+# What takes the next thing alone as its argument, so that braces serve for brackets.
+_TAKES_ONE = ("^", "_", r"\sqrt")
 _FACTOR = re.compile(r"[a-zA-Z]|\\(?:pi|theta|phi|omega|alpha|beta|var)\b")
 
 
@@ -39,11 +41,11 @@ class Placeholder(NamedTuple):
 
 
 def placeholders(text: Text) -> list[Placeholder]:
-    found: list[Placeholder] = []
-    while opening := _OPENING.search(text, found[-1].end if found else 0):
+    found, end = [], 0
+    while opening := _OPENING.search(text, end):
         end, depth = opening.end(), 1
         while depth and end < len(text):
-            depth += (text[end] == "{") - (text[end] == "}")
+            depth += {"{": 1, "}": -1}.get(text[end], 0)
             end += 1
         formula = text.excerpt(opening.end(), end - 1)
         if depth:
@@ -69,12 +71,8 @@ def fill(text: Text, value_of: Callable[[Text], Node], scope: Scope) -> str:
         latex = to_latex(value, scope)
         inside = next(((left, right) for left, right in formulas if left <= start < right), None)
         if inside:
-            before = re.sub(_SPACE + "$", "", text[max(inside[0], start - 200) : start])
-            after = re.sub("^" + _SPACE, "", text[end : inside[1]])
-            if _needs_brackets(value, latex, before, after):
-                latex = rf"\left({latex}\right)"
-            is_argument = before.endswith(("^", "_", r"\sqrt"))
-            words = f"{{{latex}}}" if is_argument else " " * text[start - 1].isalnum() + latex
+            left, right = inside
+            words = _in_formula(value, latex, text[max(left, start - 200) : start], text[end:right])
         else:
             words = _in_prose(value, latex, text[:start], text[end:])
         pieces += [text[done:start], words]
@@ -82,20 +80,29 @@ def fill(text: Text, value_of: Callable[[Text], Node], scope: Scope) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def _in_formula(value: Node, latex: str, before: str, after: str) -> str:
+    lead, trail = re.sub(_SPACE + "$", "", before), re.sub("^" + _SPACE, "", after)
+    if lead.endswith(_TAKES_ONE):
+        return f"{{{latex}}}"
+    if _needs_brackets(value, latex, lead, trail):
+        latex = rf"\left({latex}\right)"
+    return f" {latex}" if before[-1:].isalnum() else latex
+
+
 def _in_prose(value: Node, latex: str, before: str, after: str) -> str:
     """Outside $...$ only a sign, or something that touches the value, is mathematics."""
     lead = re.search(r"(?:(?<=\S) ?[-+−*×·/÷^] ?|[-−]|[^\W_]|[)}])\Z", before[-4:])
     trail = re.match(r" ?[*×·/÷^]|[^\W_]|[²³(]|\\var", after)
-    context = lead[0].strip().replace("^", "/") if lead else "", trail[0].strip() if trail else ""
-    bracketed = _needs_brackets(value, latex, *context)
+    # With no braces to group it, an exponent needs brackets whenever a divisor would.
+    before = lead[0].strip().replace("^", "/") if lead else ""
+    after = trail[0].strip() if trail else ""
+    bracketed = _needs_brackets(value, latex, before, after)
     if re.fullmatch(r"-?[\d.]+", latex):
         return f"({latex})" if bracketed else latex
     return math(rf"\left({latex}\right)" if bracketed else latex)
 
 
 def _needs_brackets(value: Node, latex: str, before: str, after: str) -> bool:
-    if before.endswith(("^", "_", r"\sqrt")):
-        return False
     whole = isinstance(value, Number | Name | Constant | Index | Listing)
     signed = isinstance(value, Negate) or latex.startswith("-")
     is_sum = isinstance(value, Add)

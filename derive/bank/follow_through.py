@@ -25,7 +25,7 @@ _REASONS: dict[Status, str] = {
 
 
 class _Slip(NamedTuple):
-    key: Node
+    true: Node
     given: Node
 
 
@@ -91,7 +91,7 @@ def _own_value(source: Variant, earlier: Answers) -> Node | None:
 
 def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status | None:
     """`incorrect` where following through earns nothing; `undecided` where a person must say."""
-    scope = variant.scope.including(name for slip in slips for name in free_names(slip.key))
+    scope = variant.scope.including(name for slip in slips for name in free_names(slip.true))
     if any(_loses_symbol(true, given, scope) for true, given in slips):
         return "incorrect"
     zeroed = any(_is_zero(given, scope) and not _is_zero(true, scope) for true, given in slips)
@@ -99,12 +99,8 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
     if written and key and not variant.spec.find:
         followed = variant.formula(written, values)
         formula = variant.with_values(variant.names.formula(written))
-        selects = any(
-            isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
-            for node in walk(formula)
-        )
         vanishes = zeroed and _is_zero(followed, scope)
-        copied = not selects and any(
+        copied = not _selects(formula) and any(
             _same(followed, given, scope) and not _same(key, true, scope) for true, given in slips
         )
         if vanishes or copied or _loses_symbol(key, followed, scope):
@@ -115,11 +111,20 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
     return "undecided" if zeroed or simpler else None
 
 
+def _selects(formula: Node) -> bool:
+    return any(
+        isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
+        for node in walk(formula)
+    )
+
+
 def _scales_by_one(formula: Node, followed: Node, slips: list[_Slip], variant: Variant) -> bool:
     """With 1 for the length, w/length is the w that the question gave."""
     scope, earlier = variant.scope, variant.sources.keys()
+    if not any(_same(number(1), slip.given, scope) for slip in slips):
+        return False
     givens = (part for part in walk(formula) if not part.args or isinstance(part, Listing))
-    return any(_same(number(1), given, scope) for _, given in slips) and any(
+    return any(
         not earlier & set(free_names(part)) and _same(followed, part, scope) for part in givens
     )
 

@@ -21,7 +21,12 @@ _SHIPPED = _PACKAGE / "quizzes" if (_PACKAGE / "quizzes").is_dir() else _PACKAGE
 def shipped_banks() -> dict[str, Path]:
     """By name, in the order in which they are taught."""
     paths = sorted(_banks_in(_SHIPPED), key=lambda path: path.stem != "active-recall")
-    return {re.sub(r"^\d+-", "", path.stem): path for path in paths}
+    return {_name_of(path): path for path in paths}
+
+
+def _name_of(path: Path) -> str:
+    """The number before a shipped bank's name only puts it in order."""
+    return re.sub(r"^\d+-", "", path.stem) if path.parent == _SHIPPED else path.stem
 
 
 def _banks_in(folder: Path) -> list[Path]:
@@ -61,8 +66,9 @@ def load_bank(*sources: str | Path) -> Bank:
     faults, banks = Faults(), list[Bank]()
     for path in bank_files(sources) or shipped_banks().values():
         with faults:
-            banks.append(bank := read_bank(path, faults))
-            # Shipped banks are known to be sound, so theirs is read only as it is needed.
+            bank = read_bank(path, faults)
+            banks.append(bank)
+            # Shipped banks are known to be sound, so their formulas are read only when needed.
             if path.parent != _SHIPPED:
                 for question in bank.questions:
                     question.vet(faults)
@@ -100,7 +106,7 @@ def read_bank(path: Path, faults: Faults) -> Bank:
     if not spec.questions and not spec.faulty:
         faults.note(spec, "this bank has no questions. List them under `questions:`.")
     note_repeated_ids(spec.questions, faults)
-    id = str(spec.id or (re.sub(r"^\d+-", "", path.stem) if path.parent == _SHIPPED else path.stem))
+    id = str(spec.id or _name_of(path))
     names, questions = Names().inner(spec, faults), []
     for question in spec.questions:
         if not question.faulty:

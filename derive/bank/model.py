@@ -24,20 +24,25 @@ from derive.notation import SCALAR, Node, Shape, free_names, shape_of
 
 # How many draws in a row may leave a key undefined before the question is given up.
 MAX_REDRAWS = 200
+VARIANTS_KEPT = 64
 
 _RESULT = re.compile(r"result\( *([\w-]+) *\)")
+
+
+def _with_default_solution(spec: PartSpec) -> PartSpec:
+    """A key that is just `result(name)` is worked out by that derivation."""
+    if spec.solution or not spec.answer or not (result := _RESULT.fullmatch(spec.answer)):
+        return spec
+    name = spec.answer.reworded(result[1])
+    solution = DerivationSpec(path=name.path, lineno=name.lineno, written={}, derivation=name)
+    return replace(spec, solution=solution)
 
 
 class Part:
     """Something that gets one answer. A question without `parts` has one."""
 
     def __init__(self, question: Question, spec: PartSpec, id: str, faults: Faults) -> None:
-        if not spec.solution and spec.answer and (name := _RESULT.fullmatch(spec.answer)):
-            named = spec.answer.reworded(name[1])
-            solution = DerivationSpec(
-                path=named.path, lineno=named.lineno, written={}, derivation=named
-            )
-            spec = replace(spec, solution=solution)
+        spec = _with_default_solution(spec)
         self.question, self.spec, self.id = question, spec, id
         self.variant_class = kind_of(spec, faults)
         self.kind = self.variant_class.kind
@@ -70,7 +75,6 @@ class Part:
     def prose(self) -> list[Text]:
         r"""Every text in which \var may stand."""
         spec = self.spec
-        lines = spec.solution if isinstance(spec.solution, tuple) else ()
         texts = [
             *(self.question.stem, spec.prompt, spec.recall, *self.explanations, *spec.hints),
             *(*spec.order, *spec.distractors, *spec.term, *spec.match),
@@ -78,7 +82,7 @@ class Part:
             *(text for one in spec.choices for text in (one.right, one.wrong, one.feedback)),
             *(mistake.feedback for mistake in spec.mistakes),
             *(mistake.answer for mistake in spec.mistakes if spec.term),
-            *(line.reason for line in lines),
+            *(line.reason for line in spec.solution_lines),
         ]
         return [text for text in texts if text]
 
@@ -87,7 +91,9 @@ class Part:
         """Variants that have the same key share it, and all that it has worked out."""
 
         @lru_cache(maxsize=64)
-        def key(node: Node, assume: tuple[Node, ...], form: str, only: tuple[str] | None) -> Key:
+        def key(
+            node: Node, assume: tuple[Node, ...], form: str, only: tuple[str, ...] | None
+        ) -> Key:
             tolerance, up_to = self.spec.tolerance, self.spec.up_to
             return Key(node, self.names.learner, assume, tolerance, form, up_to, only)
 
@@ -101,10 +107,14 @@ class Part:
             self.usable = True
         for text in self.prose:
             names.read_placeholders(text, faults)
-        if spec.answer or isinstance(spec.solution, tuple):
+        if spec.answer or spec.solution_lines:
             for text in names.assume:
                 with faults:
                     names.statement(text)
+        self._vet_solution(faults)
+
+    def _vet_solution(self, faults: Faults) -> None:
+        spec = self.spec
         if isinstance(spec.solution, DerivationSpec):
             from derive.perceptron import inputs_of
 
@@ -113,10 +123,10 @@ class Part:
                     inputs_of(spec.solution.derivation)
             formulas = list(spec.solution.set.values())
         else:
-            formulas = [line.formula for line in spec.solution or ()]
+            formulas = [line.formula for line in spec.solution_lines]
         for text in formulas:
             with faults:
-                names.formula(text)
+                self.names.formula(text)
 
     @property
     def shape(self) -> Shape | None:
@@ -163,7 +173,8 @@ class Question:
                 part = replace(part, solution=part.solution or spec.solution)
             with faults:
                 made = Part(self, part, f"{self.id}.{part.id}", faults)
-                made.explanations += [spec.explanation] if is_last and spec.explanation else []
+                if is_last and spec.explanation:
+                    made.explanations.append(spec.explanation)
                 yield made
 
     @property
@@ -195,7 +206,8 @@ class Question:
 
     @cached_property
     def names(self) -> Names:
-        names = self._compile(faults := Faults())
+        faults = Faults()
+        names = self._compile(faults)
         faults.raise_any()
         return names
 
@@ -222,7 +234,7 @@ class Question:
     def variants(self, number: int) -> tuple[Variant, ...]:
         """Variant `number` of each part. A draw on which a key is undefined is passed over."""
         if number not in self._variants:
-            if len(self._variants) >= 64:
+            if len(self._variants) >= VARIANTS_KEPT:
                 self._variants.clear()
             self._variants[number] = self._first_usable(number)
         return self._variants[number]
@@ -307,6 +319,6 @@ class Bank:
 
     def __getitem__(self, name: str) -> Part:
         parts = self.select(name)
-        if parts[1:]:
+        if len(parts) > 1:
             raise InputError(f"{name} has parts. Name one: {', '.join(p.name for p in parts)}.")
         return parts[0]

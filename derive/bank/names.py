@@ -1,8 +1,8 @@
 """The names that a question or a part gives meaning to, and its formulas read with them."""
 
 import re
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ from derive.notation import (
 T = TypeVar("T")
 MAX_REMEMBERED = 2_000
 
+_UNKNOWN = object()
 _COMPONENT = re.compile(r"(.+?)_?\d+")
 
 
@@ -65,40 +66,43 @@ class Names:
         names.learner = replace(self.learner, sign_at_zero=sign)
         names.author = replace(self.author, sign_at_zero=sign, results=lambda n: _result(n, sign))
         for name, kind in _singly(spec.symbols):
-            names._broken.append(name)
-            with faults, name.blamed():
+            with faults, name.blamed(), names._declaring(name):
                 names._refuse_hiding(name, symbol=True)
                 names.learner = names.learner.declare({name: kind})
                 names.author = names.author.declare({name: kind})
-                names._broken.pop()
         return names
 
+    @contextmanager
+    def _declaring(self, name: str) -> Iterator[None]:
+        """The name is left broken if the block fails."""
+        self._broken.append(name)
+        yield
+        self._broken.pop()
+
     def add_draws(self, draws: dict[Text, Text], faults: Faults) -> None:
-        for name, text in _singly(draws):
-            self._broken.append(name)
-            with faults, text.blamed():
+        written = _singly(draws)
+        for name, text in written:
+            with faults, text.blamed(), self._declaring(name):
                 draw = read_draw(text, self.learner)
                 self.draws[self._declare(name, Domain(draw.shape))] = draw
-                self._broken.pop()
-        self.can_draw = len(self.draws) == len(_singly(draws))
+        self.can_draw = len(self.draws) == len(written)
 
     def add_own(self, spec: PartSpec, faults: Faults) -> None:
         """The names in `find`, then those in `let`, each of which may use the ones before."""
-        for name, text in (*spec.find.items(), *spec.let.items()):
-            head = name.reworded(name.partition("(")[0].strip())
-            self._broken.append(head)
-            with faults, text.blamed():
-                if text is spec.find.get(name):
-                    self._declare(name, text)
-                    self.unknowns = self.unknowns.declare({name: text})
-                elif head != name:
+        for name, kind in spec.find.items():
+            with faults, kind.blamed(), self._declaring(_head(name)):
+                self._declare(name, kind)
+                self.unknowns = self.unknowns.declare({name: kind})
+        for name, text in spec.let.items():
+            head = _head(name)
+            with faults, text.blamed(), self._declaring(head):
+                if head == name:
+                    shape = shape_of(self.formula(text), self.author)
+                    self.lets[self._declare(name, Domain(shape))] = text
+                else:
                     self._refuse_hiding(head)
                     self.author = self.author.with_function(name, _bracketed(text))
                     self._own[canonical_name(head)] = head
-                else:
-                    shape = shape_of(self.formula(text), self.author)
-                    self.lets[self._declare(name, Domain(shape))] = text
-                self._broken.pop()
 
     def add_part(self, id: Text, shape: Shape | None) -> str | None:
         """Let formulas use an earlier part's answer. Gives its name, if it can have one."""
@@ -144,12 +148,17 @@ class Names:
 
     def formula(self, text: Text) -> Node:
         if text not in self._formulas:
-            self._formulas[text] = self.read(text)
+            self._formulas[text] = self._read(text)
         return self._formulas[text]
+
+    def filled_formula(self, text: Text) -> Node:
+        """One with a draw's values written in. There are too many of these to keep them all."""
+        return self.remembered(text, lambda: self._read(text))
 
     def remembered(self, case: Hashable, work: Callable[[], T]) -> T:
         """Most formulas use few of a draw's values, so many draws give them the same result."""
-        if (result := self._memory.get(case)) is None:
+        result: T = self._memory.get(case, _UNKNOWN)
+        if result is _UNKNOWN:
             if len(self._memory) > MAX_REMEMBERED:
                 self._memory.clear()
             result = self._memory[case] = work()
@@ -160,7 +169,7 @@ class Names:
             self._uses[text] = free_names(self.formula(text))
         return self._uses[text]
 
-    def read(self, text: Text) -> Node:
+    def _read(self, text: Text) -> Node:
         for id in self._unusable:
             if _mentions(text, id):
                 raise id.error(
@@ -198,11 +207,17 @@ def _singly(table: dict[Text, Text]) -> list[tuple[Text, Text]]:
     return [(name, text) for names, text in table.items() for name in names.names()]
 
 
+def _head(name: Text) -> Text:
+    """The f of f(x)."""
+    return name.reworded(name.partition("(")[0].strip())
+
+
 def _mend_for_name(formula: str) -> str:
     if re.search(r"\+ ?[Cc]$", formula):
         return "For an antiderivative, leave the constant out and write `up_to: constant`."
-    in_words = " For an answer in words, use `term`." * bool(re.fullmatch("[A-Za-z ]{2,}", formula))
-    return f"Declare names under `symbols`, `draw` or `let`.{in_words}"
+    mend = "Declare names under `symbols`, `draw` or `let`."
+    is_words = re.fullmatch("[A-Za-z ]{2,}", formula)
+    return f"{mend} For an answer in words, use `term`." if is_words else mend
 
 
 def _bracketed(text: Text) -> str:

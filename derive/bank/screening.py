@@ -36,7 +36,7 @@ def suspects(question: Question) -> Iterator[Picks]:
     is_numeric = not any(
         draw.shape in (SET, STATEMENT) or free_names(draw.pool.at(0)) for draw in draws.values()
     )
-    if is_numeric and sum(prod(draw.layout) for draw in draws.values()) <= MOST_COMPONENTS:
+    if is_numeric and len(question.draws.sizes) <= MOST_COMPONENTS:
         with suppress(InputError):
             yield from _Screen(question).suspects()
 
@@ -52,12 +52,9 @@ class _Screen:
                 for place, component in enumerate(_components(name, domain.shape)):
                     self.arrays[component] = SOMEWHERE / (place + 1)
         self.picks: list[Array] = []
-        draws = question.names.draws
-        sizes = [
-            min(d.pool.size, WIDEST_POOL) for d in draws.values() for _ in range(prod(d.layout))
-        ]
+        sizes = [min(size, WIDEST_POOL) for size in question.draws.sizes]
         columns = iter(_positions(sizes, question.id))
-        for name, draw in draws.items():
+        for name, draw in question.names.draws.items():
             self._fill(name, draw, columns)
 
     def _fill(self, name: str, draw: Draw, columns: Iterator[Array]) -> None:
@@ -71,16 +68,10 @@ class _Screen:
         self.arrays.update(zip(_components(name, draw.shape), values, strict=True))
 
     def suspects(self) -> Iterator[Picks]:
-        question, names = self.question, self.question.names
-        lets = with_lets({}, names)
-        admitted = np.ones(len(self.picks[0]), dtype=bool)
-        for condition in question.spec.where:
-            with suppress(InputError):
-                node = carried_out(substitute(names.formula(condition), lets), names.author)
-                term = Lowering(names.author).statement(node)
-                admitted &= on_arrays([term], self.arrays)[0] == 1
+        lets = with_lets({}, self.question.names)
+        admitted = self._admitted(lets)
         keys: dict[str, Node] = {}
-        for part in question.parts:
+        for part in self.question.parts:
             named = {name: keys[id] for name, id in part.nameable.items() if id in keys}
             known = with_lets({**lets, **named}, part.names)
             if part.spec.answer and not part.spec.find:
@@ -88,6 +79,17 @@ class _Screen:
             for is_suspect in self._doubts(part, known, keys.get(part.id)):
                 for position in np.flatnonzero(is_suspect & admitted)[:NOMINATED]:
                     yield tuple(int(picks[position]) for picks in self.picks)
+
+    def _admitted(self, lets: Values) -> Array:
+        """Which draws meet those conditions of `where` that floats can follow."""
+        names = self.question.names
+        admitted = np.ones(len(self.picks[0]), dtype=bool)
+        for condition in self.question.spec.where:
+            with suppress(InputError):
+                node = carried_out(substitute(names.formula(condition), lets), names.author)
+                term = Lowering(names.author).statement(node)
+                admitted &= on_arrays([term], self.arrays)[0] == 1
+        return admitted
 
     def _doubts(self, part: Part, known: Values, key: Node | None) -> Iterator[Array]:
         def shown_in(text: Text) -> list[Array]:
@@ -97,13 +99,12 @@ class _Screen:
         shown = {text: shown_in(text) for text in part.prose}
         for values in (self._values(key, part) if key else [], *shown.values()):
             yield from (~(np.abs(value) < HUGE) for value in values)
-        choices = [text for choice in part.spec.choices if (text := choice.right or choice.wrong)]
-        for one, other in combinations(choices, 2):
+        for one, other in combinations(part.spec.choice_texts, 2):
             if _wording(one) == _wording(other) and len(shown[one]) == len(shown[other]):
                 yield np.all(list(map(np.isclose, shown[one], shown[other])), axis=0)
 
     def _values(self, node: Node, part: Part) -> list[Array]:
-        """Its components, or a statement's sides. None, where floats cannot follow it."""
+        """Its components, or a statement's sides. Nothing, where floats cannot follow it."""
         scope = part.names.author
         try:
             node = carried_out(node, scope, bounded=True)

@@ -1,8 +1,8 @@
 """The shapes that a value in a bank may have. Each reads YAML and describes itself to editors."""
 
 import re
-from collections.abc import Callable
-from dataclasses import MISSING, dataclass, field, fields
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -148,10 +148,14 @@ REQUIRED = MISSING
 
 
 @cache
-def _keys(spec: Any) -> tuple[dict[str, Shape], list[str]]:
-    keys = [entry for entry in fields(spec) if entry.metadata]
-    required = [entry.name for entry in keys if entry.default is entry.default_factory is MISSING]
-    return {entry.name: entry.metadata["shape"] for entry in keys}, required
+def _keys(spec: Any) -> dict[str, Field[Any]]:
+    return {entry.name: entry for entry in fields(spec) if entry.metadata}
+
+
+@cache
+def _required(spec: Any) -> list[str]:
+    keys = _keys(spec).values()
+    return [key.name for key in keys if key.default is MISSING and key.default_factory is MISSING]
 
 
 @dataclass(eq=False, repr=False)
@@ -161,37 +165,35 @@ class Record:
     shorthand: str = ""
 
     def read(self, value: Value, name: str, faults: Faults) -> Spec:
-        shapes, required = _keys(self.spec)
+        keys = _keys(self.spec)
         entries = self._entries(value, name)
         losses, found = faults.losses, {}
         written: dict[str, Text] = {}
         for word, entry in entries.items():
-            if word not in shapes:
-                meant = _meant(word, shapes)
+            if word not in keys:
+                meant = _meant(word, keys)
                 faults.note(word, f"unknown key `{word}`. {self._mend(word, meant)}")
                 if meant not in entries:
                     word = word.reworded(meant)
-            if word in shapes and entry != "":
+            if word in keys and entry != "":
                 with faults:
                     written[word] = word
-                    found[str(word)] = shapes[word].read(entry, word, faults)
-        for word in map(Text, required):
-            if word not in found:
-                if word not in written:
-                    faults.note(value, f"`{word}` is missing here. Add a line `{word}: ...`.")
-                faults.losses += 1
-                found[word] = Text.at(value.path, value.lineno, "")
+                    found[str(word)] = keys[word].metadata["shape"].read(entry, word, faults)
+        for missing in (key for key in _required(self.spec) if key not in found):
+            if missing not in written:
+                faults.note(value, f"`{missing}` is missing here. Add a line `{missing}: ...`.")
+            faults.losses += 1
+            found[missing] = Text.at(value.path, value.lineno, "")
         faulty = faults.losses > losses
         return self.spec(
             path=value.path, lineno=value.lineno, written=written, faulty=faulty, **found
         )
 
     def _entries(self, value: Value, name: str) -> dict[Text, Value]:
-        shapes = _keys(self.spec)[0]
         if self.shorthand and not (isinstance(value, Pairs) and _is_record(value)):
             return {Text.at(value.path, value.lineno, self.shorthand): value}
         if not isinstance(value, Pairs):
-            some = ", ".join(f"`{word}:`" for word in list(shapes)[:3])
+            some = ", ".join(f"`{word}:`" for word in list(_keys(self.spec))[:3])
             raise value.error(f"{name} needs keys such as {some}. Write them one a line.")
         _refuse_split(value)
         return value
@@ -203,7 +205,7 @@ class Record:
             return "Remove it: the kind of question follows from its other keys."
         if meant:
             return f"Did you mean `{meant}`?"
-        return f"Check its indentation. The keys here are {', '.join(_keys(self.spec)[0])}."
+        return f"Check its indentation. The keys here are {', '.join(_keys(self.spec))}."
 
     def schema(self) -> Schema:
         record = {"$ref": f"#/definitions/{self.spec.__name__}"}
@@ -212,7 +214,7 @@ class Record:
         )
 
 
-def _meant(word: str, keys: dict[str, Shape]) -> str:
+def _meant(word: str, keys: Collection[str]) -> str:
     usual = next((key for key in keys if word.lower() in _ELSEWHERE.get(key, ())), None)
     return usual or nearest(word, keys) or ""
 
@@ -220,13 +222,12 @@ def _meant(word: str, keys: dict[str, Shape]) -> str:
 def definition(spec: Any) -> Schema:
     properties = {
         entry.name: {"description": entry.metadata["about"], **entry.metadata["shape"].schema()}
-        for entry in fields(spec)
-        if entry.metadata
+        for entry in _keys(spec).values()
     }
     return {
         "type": "object",
         "properties": properties,
-        "required": _keys(spec)[1],
+        "required": _required(spec),
         "additionalProperties": False,
     }
 

@@ -1,6 +1,6 @@
 """A variant's worked solution: a shipped derivation on its values, or the author's own lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.bank.faults import BankError, Text
@@ -14,6 +14,7 @@ from derive.markup import Paragraph, math
 from derive.notation import (
     STATEMENT,
     Node,
+    Scope,
     free_names,
     rational,
     shape_of,
@@ -31,7 +32,9 @@ def solution_of(variant: Variant) -> Derivation | None:
     solution = variant.spec.solution
     if isinstance(solution, DerivationSpec):
         return _shipped(solution, variant)
-    return _own(solution, variant) if solution else None
+    if not solution:
+        return None
+    return _own(solution, [_line(spec, variant) for spec in solution], variant)
 
 
 def _shipped(spec: DerivationSpec, variant: Variant) -> Derivation:
@@ -50,40 +53,50 @@ def _line(spec: LineSpec, variant: Variant) -> Node:
     if not placeholders(spec.formula):
         return variant.as_written(variant.names.formula(spec.formula))
     filled = replace_placeholders(spec.formula, lambda text: f"({to_plain(variant.value(text))})")
-    return variant.as_written(variant.names.read(spec.line.reworded(filled)))
+    return variant.as_written(variant.names.filled_formula(spec.line.reworded(filled)))
 
 
-def _own(specs: tuple[LineSpec, ...], variant: Variant) -> Derivation:
-    lines = [_line(spec, variant) for spec in specs]
-    if lines[1:] and _is_rounded_key(variant, lines[-1]):
-        exact = _own(specs[:-1], variant)
+def _own(specs: Sequence[LineSpec], lines: list[Node], variant: Variant) -> Derivation:
+    if len(lines) > 1 and _is_rounded_key(variant, lines[-1]):
+        exact = _own(specs[:-1], lines[:-1], variant)
         rounded = math(rf"\approx {to_latex(lines[-1], variant.scope)}")
         closing = Paragraph(f"{variant.fill(specs[-1].reason)} This is {rounded}.".strip())
         return replace(exact, parts=(*exact.parts, closing))
     for spec, line in zip(specs, lines, strict=True):
         with spec.line.blamed():
-            is_claim = not free_names(line) and shape_of(line, variant.scope) == STATEMENT
-            if is_claim and is_true(carried_out(line, variant.scope), variant.scope) is False:
-                raise InputError(f"this solution line is false: {to_unicode(line)}. Correct it.")
-    reasons = [variant.fill(spec.reason) for spec in specs]
+            _refuse_false_claim(line, variant.scope)
+    steps = [(line, variant.fill(spec.reason)) for spec, line in zip(specs, lines, strict=True)]
     # The lines of a `find` question are about the values to be found.
     scope = variant.scope.declare(variant.names.unknowns.symbols)
     try:
         with specs[0].line.blamed(unless=StepError):
-            steps = list(zip(lines, reasons, strict=True))
             solution = chain(steps, scope, variant.assumptions, start=variant.start)
     except StepError as error:
-        index, said = error.index, error.verdict.message
-        if error.verdict.status == "undecided":
-            message = "this solution line cannot be verified. Take a smaller step."
-            raise specs[index].line.error(message) from None
-        if index == 1 and _misses_key(variant, lines[0]) and not _misses_key(variant, lines[1]):
-            raise _not_the_key(variant, specs[0].line, lines[0]) from None
-        message = f"this solution line does not follow from the one before. {said} Correct it."
-        raise specs[index].line.error(message) from None
+        raise _broken_chain(error, specs, lines, variant) from None
     if _misses_key(variant, lines[-1]):
         raise _not_the_key(variant, specs[-1].line, lines[-1])
     return solution
+
+
+def _refuse_false_claim(line: Node, scope: Scope) -> None:
+    is_claim = not free_names(line) and shape_of(line, scope) == STATEMENT
+    if is_claim and is_true(carried_out(line, scope), scope) is False:
+        raise InputError(f"this solution line is false: {to_unicode(line)}. Correct it.")
+
+
+def _broken_chain(
+    error: StepError, specs: Sequence[LineSpec], lines: list[Node], variant: Variant
+) -> BankError:
+    written = specs[error.index].line
+    if error.verdict.status == "undecided":
+        return written.error("this solution line cannot be verified. Take a smaller step.")
+    # Where the first two lines disagree, the key tells which of them is wrong.
+    if error.index == 1 and _misses_key(variant, lines[0]) and not _misses_key(variant, lines[1]):
+        return _not_the_key(variant, specs[0].line, lines[0])
+    said = error.verdict.message
+    return written.error(
+        f"this solution line does not follow from the one before. {said} Correct it."
+    )
 
 
 def _is_rounded_key(variant: Variant, line: Node) -> bool:

@@ -73,6 +73,10 @@ class ChoiceSpec(Spec):
     wrong: Text | None = key(PROSE, "A wrong choice.")
     feedback: Text | None = key(PROSE, "What to tell a learner who picks it.")
 
+    @property
+    def text(self) -> Text | None:
+        return self.right or self.wrong
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LineSpec(Spec):
@@ -168,6 +172,15 @@ class PartSpec(LevelSpec, _Asking):
         _Solution(), "A derivation's name, or your own lines, which are verified."
     )
     explanation: Text | None = key(PROSE, "Shown once the question is over.")
+
+    @property
+    def choice_texts(self) -> list[Text]:
+        return [choice.text for choice in self.choices if choice.text]
+
+    @property
+    def solution_lines(self) -> tuple[LineSpec, ...]:
+        """The author's own; none where the solution is a shipped derivation."""
+        return self.solution if isinstance(self.solution, tuple) else ()
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -49,8 +49,7 @@ def _deciding(part: Part) -> Iterator[Text]:
     """The formulas on which a part's key, options and solution depend."""
     spec = part.spec
     yield from filter(None, (spec.answer, spec.start, *spec.such_that, *part.names.assume))
-    if isinstance(spec.solution, tuple):
-        yield from (line.formula for line in spec.solution)
+    yield from (line.formula for line in spec.solution_lines)
     if not spec.answer:
         yield from _placeholders(part.prose)
     if spec.find:
@@ -66,14 +65,15 @@ def _asking(part: Part) -> Iterator[Text]:
 
 
 def _misplaced_choices(part: Part) -> Iterator[Fault]:
-    for choice in part.spec.choices if part.spec.shuffle else ():
-        if (text := choice.right or choice.wrong) and _NAMES_A_PLACE.search(text):
-            message = "this choice names others by place, and they move. Add `shuffle: false`."
-            yield from text.error(message).faults
+    for text in part.spec.choice_texts:
+        if part.spec.shuffle and _NAMES_A_PLACE.search(text):
+            yield text.fault(
+                "this choice names others by place, and they move. Add `shuffle: false`."
+            )
 
 
 def _readable(part: Part, formulas: Iterable[Text]) -> list[Text]:
-    """The others have had their faults noted."""
+    """Each formula that can be read, once. The others have had their faults noted."""
     readable = []
     for text in dict.fromkeys(formulas):
         with suppress(BankError):
@@ -88,22 +88,25 @@ class Trial:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.tried = 0
-        self._found: dict[int, list[Fault]] = {}
-        self._on_any_draw = Faults()
-        # The mistakes not yet seen to differ from the key, and the parts whose key has been usable.
-        self._idle = {part: list(part.spec.mistakes) for part in question.parts}
-        self._errors: dict[MistakeSpec, BankError] = {}
+        self._faults_on_any_draw = Faults()
+        self._faults_by_line: dict[int, list[Fault]] = {}
+        self._warnings_by_line: dict[int, Fault] = {}
+        parts = question.parts
+        self._shown = {part: _readable(part, _placeholders(part.prose)) for part in parts}
+        self._asking = {part: _readable(part, _asking(part)) for part in parts}
+        self._deciding = {part: _readable(part, _deciding(part)) for part in parts}
+        # The parts whose key has been usable on some draw.
         self._usable: set[Part] = set()
-        # A draw is passed over for whatever it gives the same values as an earlier draw did.
+        # The mistakes not yet seen to differ from the key, and why any could not be compared.
+        self._idle = {part: list(part.spec.mistakes) for part in parts}
+        self._errors: dict[MistakeSpec, BankError] = {}
+        # Formulas are not tried again on values that an earlier draw gave them.
         self._seen: set[object] = set()
-        self._shown = {part: _readable(part, _placeholders(part.prose)) for part in question.parts}
-        self._asking = {part: _readable(part, _asking(part)) for part in question.parts}
+        # The first variant, with its draw, to have shown each set of values.
         self._first_asked: dict[object, tuple[Variant, Values]] = {}
-        self._warnings: dict[int, Fault] = {}
-        self._deciding = {part: _readable(part, _deciding(part)) for part in question.parts}
 
     def report(self) -> Report:
-        faults = self._on_any_draw
+        faults = self._faults_on_any_draw
         with faults, self.question.spec.blamed():
             for drawn in self._draws():
                 self.tried += 1
@@ -111,8 +114,11 @@ class Trial:
         for part in self._usable:
             for mistake in self._idle[part]:
                 faults += self._idle_error(part, mistake).faults
-        warnings = chain(self._warnings.values(), *map(_misplaced_choices, self.question.parts))
-        return Report([*chain(faults, *self._found.values())], list(warnings), self.tried)
+        faults += chain.from_iterable(self._faults_by_line.values())
+        warnings = list(self._warnings_by_line.values())
+        for part in self.question.parts:
+            warnings += _misplaced_choices(part)
+        return Report(list(faults), warnings, self.tried)
 
     def _sample(self) -> Iterator[Picks]:
         from derive.bank.screening import suspects
@@ -148,8 +154,8 @@ class Trial:
                     self._compare_with_its_twin(variant, drawn)
         if faults:
             when = f" (On the draw {self._spelt(drawn)}.)" if self.question.drawn else ""
-            for line in {fault.line for fault in faults} - self._found.keys():
-                self._found[line] = [
+            for line in {fault.line for fault in faults} - self._faults_by_line.keys():
+                self._faults_by_line[line] = [
                     replace(fault, message=fault.message + when)
                     for fault in faults
                     if fault.line == line
@@ -157,25 +163,29 @@ class Trial:
 
     def _try_variant(self, variant: Variant, faults: Faults) -> None:
         part = variant.part
-        for prose in part.prose if self.tried == 1 else ():
-            with faults:
-                for message in markup_faults(variant.fill(prose)):
-                    self._on_any_draw.note(prose, message)
+        if self.tried == 1:
+            self._try_markup(variant, faults)
         for shown in self._shown[part]:
             with faults:
                 if self._is_new(variant, [shown]):
-                    variant.defined(shown, rf"\var{{{shown}}}")
+                    variant.require_value(shown)
         if self._is_new(variant, self._deciding[part]):
             variant.inspect(faults)
             variant.prepare()
             self._usable.add(part)
-            if isinstance(part.spec.solution, tuple):
+            if part.spec.solution_lines:
                 with faults:
                     variant.solution()
         if isinstance(part.spec.solution, DerivationSpec) and self.tried <= DERIVATIONS_RUN:
             with faults:
                 self._run_derivation(variant, part.spec.solution)
         self._idle[part] = [one for one in self._idle[part] if not self._is_slip(variant, one)]
+
+    def _try_markup(self, variant: Variant, faults: Faults) -> None:
+        for prose in variant.part.prose:
+            with faults:
+                for message in markup_faults(variant.fill(prose)):
+                    self._faults_on_any_draw.note(prose, message)
 
     def _run_derivation(self, variant: Variant, spec: DerivationSpec) -> None:
         from derive.bank.solutions import ends_elsewhere
@@ -188,7 +198,7 @@ class Trial:
             )
 
     def _warn(self, place: Placed, message: str) -> None:
-        self._warnings.setdefault(place.lineno, Fault(place.path, place.lineno, message))
+        self._warnings_by_line.setdefault(place.lineno, place.fault(message))
 
     def _compare_with_its_twin(self, variant: Variant, drawn: Values) -> None:
         """Two draws that read the same must have the same key."""
@@ -196,12 +206,12 @@ class Trial:
         place = part.spec.prompt or part.spec
         # A prompt with no mathematics in it yet is a draft.
         is_draft = not re.search(r"[${]", f"{part.question.stem} {part.prompt}")
-        if is_draft or not isinstance(variant, Mathematics) or place.lineno in self._warnings:
+        is_warned = place.lineno in self._warnings_by_line
+        if is_draft or is_warned or not isinstance(variant, Mathematics):
             return
         asked = part, variant.inputs(self._asking[part])
         twin, its_draw = self._first_asked.setdefault(asked, (variant, drawn))
-        differs = twin.expected and twin.expected != variant.expected
-        if differs and variant.mark(twin.answer).status == "incorrect":
+        if twin.expected != variant.expected and variant.mark(twin.answer).status == "incorrect":
             self._warn(
                 place,
                 f"{part.id} reads the same on the draws {self._spelt(its_draw)} and"
@@ -209,14 +219,14 @@ class Trial:
             )
 
     def _spelt(self, drawn: Values) -> str:
-        return ", ".join(f"{name} = {to_plain(drawn[name])}" for name in self.question.draws.names)
+        return ", ".join(f"{name} = {to_plain(drawn[name])}" for name in self.question.names.draws)
 
     def _is_new(self, variant: Variant, formulas: list[Text]) -> bool:
-        count = len(self._seen)
-        self._seen.add(
-            (variant.part, *formulas, variant.inputs(formulas), *variant.earlier_keys.values())
-        )
-        return len(self._seen) > count
+        case = variant.part, *formulas, variant.inputs(formulas), *variant.earlier_keys.values()
+        if case in self._seen:
+            return False
+        self._seen.add(case)
+        return True
 
     def _is_slip(self, variant: Variant, mistake: MistakeSpec) -> bool:
         try:

@@ -1,9 +1,8 @@
 """An author's formulas with one draw's values in them."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
 from itertools import islice
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from derive.bank.faults import Text
 from derive.bank.names import Names
@@ -83,9 +82,12 @@ def picked_out(node: Node) -> Node:
     """With the first component of (4, 2), which is what w1 becomes, written as 4."""
     node = map_args(node, picked_out)
     if isinstance(node, Index) and isinstance(node.args[0], Listing):
-        places = [index.value - 1 for index in node.args[1:] if isinstance(index, Number)]
-        if len(places) == len(node.args) - 1:
-            return reduce(lambda row, place: row.args[int(place)], places, cast(Node, node.args[0]))
+        indices = node.args[1:]
+        places = [int(index.value) for index in indices if isinstance(index, Number)]
+        if len(places) == len(indices):
+            node = node.args[0]
+            for place in places:
+                node = node.args[place - 1]
     return node
 
 

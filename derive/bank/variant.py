@@ -51,6 +51,10 @@ class Mark(Verdict):
     def costs_attempt(self) -> bool:
         return self.status in ("correct", "incorrect") and not self.unfinished
 
+    def with_feedback(self, feedback: str) -> Mark:
+        """The author's words, if there are any, take the place of ours."""
+        return replace(self, message=feedback, hint=feedback, markdown=True) if feedback else self
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -96,16 +100,20 @@ class Variant(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Raise if the key cannot be used on this draw."""
 
-    def inspect(self, faults: Faults) -> None:
-        """Note the faults on this draw."""
-        with faults:
-            self.prepare()
+    def inspect(self, faults: Faults) -> None:  # noqa: B027
+        """Note the faults on this draw that `prepare` lets pass."""
 
     def is_slip(self, mistake: MistakeSpec) -> bool:
         """Whether a listed mistake differs from the key on this draw."""
         return not self.mark(self.fill(mistake.answer))
 
     # The author's texts on this draw
+
+    @property
+    def _written(self) -> Text:
+        """The `answer`, of a kind that has one."""
+        assert self.spec.answer
+        return self.spec.answer
 
     def formula(self, text: Text, earlier: Values | None = None) -> Node:
         """With the values in, and earlier parts' keys unless `earlier` gives their answers."""
@@ -132,6 +140,7 @@ class Variant(ABC):
         return self.names.remembered(case, lambda: tidy(self.formula(text), self.scope))
 
     def defined(self, text: Text, what: str) -> Node:
+        """Worked out. If it is undefined, the fault calls it `what`."""
         try:
             with text.blamed(unless=UndefinedError):
                 return self._worked_out(text)
@@ -142,10 +151,13 @@ class Variant(ABC):
         mend = "Rule that out with `where`." if self.names.draws else "Check the formula."
         return text.error(f"{what} is undefined. {mend}")
 
-    def require_values(self, texts: Iterable[Text]) -> None:
-        for text in texts:
+    def require_value(self, formula: Text) -> None:
+        self.defined(formula, rf"\var{{{formula}}}")
+
+    def require_values(self, prose: Iterable[Text]) -> None:
+        for text in prose:
             for placeholder in placeholders(text):
-                self.defined(placeholder.formula, rf"\var{{{placeholder.formula}}}")
+                self.require_value(placeholder.formula)
 
     @cached_property
     def earlier_keys(self) -> Values:
@@ -154,8 +166,10 @@ class Variant(ABC):
     @cached_property
     def sources(self) -> dict[str, Variant]:
         """The earlier parts on which the right answer depends."""
+        if not self.named:
+            return {}
         texts = self.spec.such_that or filter(None, [self.spec.answer])
-        nodes = [self.with_values(self.names.formula(text)) for text in texts] if self.named else []
+        nodes = (self.with_values(self.names.formula(text)) for text in texts)
         used = {name for node in nodes for name in free_names(node)}
         return {name: part for name, part in self.named.items() if name in used}
 
@@ -240,10 +254,6 @@ class Variant(ABC):
     def has_solution(self) -> bool:
         return bool(self.spec.solution)
 
-    @property
-    def has_hints(self) -> bool:
-        return bool(self.spec.hints) or self.has_solution
-
     def solution(self) -> Derivation | None:
         from derive.bank.solutions import solution_of
 
@@ -306,7 +316,7 @@ class Variant(ABC):
 
     def slipped(self, mistake: MistakeSpec, mark: Mark, earns: bool = True) -> Mark:
         """The mark of a wrong answer, once it is known to be a listed mistake."""
-        share = Fraction(mistake.credit or 0) * earns
+        share = Fraction(mistake.credit or 0) if earns else Fraction(0)
         mark = replace(
             mark,
             status="correct" if share == 1 else "incorrect",
@@ -315,6 +325,4 @@ class Variant(ABC):
             needs_judge=False,
             span=None,
         )
-        if feedback := self.fill(mistake.feedback):
-            return replace(mark, message=feedback, hint=feedback, markdown=True)
-        return mark
+        return mark.with_feedback(self.fill(mistake.feedback))

@@ -115,7 +115,8 @@ def _is_yaml(line: str) -> bool:
 def _syntax_fault(reader: "_Reader", error: yaml.MarkedYAMLError) -> Exception:
     marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
     unclosed = "quoted scalar" in (error.context or "") or "simple key" in (error.context or "")
-    index = min(marks[-1 if unclosed else 0], len(reader.lines) - 1)
+    # What is never closed is blamed where it opens, and anything else where it is noticed.
+    index = min(marks[-1] if unclosed else marks[0], len(reader.lines) - 1)
     for near in (index, max(0, index - 1)):
         for pattern, problem in _SLIPS.items():
             if re.match(pattern, reader.lines[near]):
@@ -157,7 +158,7 @@ class _Reader:
             self.next_event()
         if not documents:
             raise self.place(0).error("this bank is empty. `derive new FILE` writes a starter.")
-        if documents[1:]:
+        if len(documents) > 1:
             raise documents[1].error("a second bank starts here. Remove the --- above it.")
         return documents[0]
 
@@ -185,7 +186,8 @@ class _Reader:
         if event.tag and not event.tag.startswith("tag:yaml.org"):
             self.faults.note(text, "YAML takes a leading ! for a tag. Use single quotes.")
         elif event.style in ("|", ">"):
-            return (Literal if event.style == "|" else Scalar).at(self.path, text.lineno + 1, text)
+            kind = Literal if event.style == "|" else Scalar
+            return kind.at(self.path, text.lineno + 1, text)
         elif event.style == '"' and (lost := _LOST_COMMAND.search(self.between(start, end))):
             self.faults.note(
                 text, f"in double quotes YAML damages {lost[1]}. Use single quotes instead."
@@ -220,15 +222,15 @@ class _Reader:
             )
         if opening.flow_style:
             self.open_brackets.append(start.line)
+        is_list = isinstance(opening, yaml.SequenceStartEvent)
         children: list[Value] = []
         last = unclosed = opening
         while not isinstance(event := self.next_event(), yaml.CollectionEndEvent):
             child = self.value(event, depth + 1)
-            if opening.flow_style and isinstance(opening, yaml.SequenceStartEvent):
+            if opening.flow_style and is_list:
                 child, unclosed = self.rejoined(child, event, children, unclosed)
             children.append(child)
             last = event
-        is_list = isinstance(opening, yaml.SequenceStartEvent)
         made = Items(children) if is_list else self.pairs(children)
         made.path, made.lineno, made.flow = self.path, start.line + 1, bool(opening.flow_style)
         if made.flow:
@@ -245,19 +247,14 @@ class _Reader:
         head = earlier[-1] if earlier and isinstance(first, yaml.ScalarEvent) else None
         if isinstance(head, Scalar) and not first.style and head.count("(") > head.count(")"):
             earlier.pop()
-            return self.text(
-                self.between(first.start_mark, event.end_mark), first.start_mark
-            ), first
+            whole = self.between(first.start_mark, event.end_mark)
+            return self.text(whole, first.start_mark), first
         return child, event
 
     def pairs(self, children: list[Value]) -> Pairs:
         pairs, merged = Pairs(), Pairs()
         for name, value in zip(children[::2], children[1::2], strict=True):
-            key = (
-                Text.at(name.path, name.lineno, name.written)
-                if isinstance(name, Collection)
-                else name
-            )
+            key = name if isinstance(name, Text) else Text.at(name.path, name.lineno, name.written)
             if key == "<<":
                 for base in value if isinstance(value, Items) else [value]:
                     merged.update(base if isinstance(base, Pairs) else {key: base})

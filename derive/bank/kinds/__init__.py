@@ -13,7 +13,13 @@ from derive.english import listed
 # A part is of the first kind whose marker it has.
 KINDS: tuple[type[Variant], ...] = (Find, Working, Choice, Match, Order, Term, Recall, Mathematics)
 _MARKERS = {kind.marker for kind in KINDS}
-KEYS_OF_KINDS = {key for kind in KINDS for key in (kind.marker, *kind.needs, *kind.allows)}
+
+
+def _keys_of(kind: type[Variant]) -> tuple[str, ...]:
+    return kind.marker, *kind.needs, *kind.allows
+
+
+KEYS_OF_KINDS = {key for kind in KINDS for key in _keys_of(kind)}
 
 
 def kind_of(spec: PartSpec, faults: Faults) -> type[Variant]:
@@ -22,13 +28,10 @@ def kind_of(spec: PartSpec, faults: Faults) -> type[Variant]:
         markers = [f"`{kind.marker}`" for kind in KINDS[::-1] if not kind.needs]
         raise spec.error(f"{spec.id} has no key. Add {listed(markers, 'or')}.")
     for key, written in spec.written.items():
-        if key in KEYS_OF_KINDS and key not in (kind.marker, *kind.needs, *kind.allows):
-            homes = [f"`{home.marker}`" for home in KINDS if key in home.needs + home.allows]
-            mend = (
-                f"It belongs with {listed(homes, 'or')}."
-                if key not in _MARKERS
-                else "Use `parts` for both."
-            )
+        if key in KEYS_OF_KINDS and key not in _keys_of(kind):
+            homes = (f"`{home.marker}`" for home in KINDS if key in _keys_of(home))
+            belongs = f"It belongs with {listed(homes, 'or')}."
+            mend = "Use `parts` for both." if key in _MARKERS else belongs
             faults.note(written, f"`{key}` does not go with `{kind.marker}`. Remove it. {mend}")
     if missing := [f"`{key}`" for key in kind.needs if not getattr(spec, key)]:
         raise spec.written[kind.marker].error(f"`{kind.marker}` needs {listed(missing)}. Add it.")

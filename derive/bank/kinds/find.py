@@ -1,24 +1,24 @@
 """Questions that any values answer, so long as they meet every condition."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from derive.bank.faults import BankError, Faults, Text
 from derive.bank.follow_through import followed_through
+from derive.bank.kinds.assignments import assignments
 from derive.bank.names import Names
 from derive.bank.spec import PartSpec
 from derive.bank.values import Values, carried_out, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading, Variant
 from derive.checking import Key, UndefinedError, tidy
 from derive.checking.answers import read_answer
-from derive.english import listed
 from derive.errors import InputError
 from derive.markup import math
 from derive.notation import (
+    Domain,
     Node,
-    NotationError,
     Scope,
     Shape,
     canonical_name,
@@ -26,7 +26,6 @@ from derive.notation import (
     joined,
     map_args,
     number,
-    parse,
     relation,
     shape_of,
     substitute,
@@ -36,63 +35,13 @@ from derive.notation import (
 )
 from derive.notation.scope import DIMENSION
 from derive.notation.shapes import describe, is_infinite
-from derive.notation.tree import Index, Listing, Logic, Name, Number, Relation
+from derive.notation.tree import Listing, Logic, Name, Number, Relation
 
-# The name before an =, after whatever separates it from the value before.
-_TARGET = re.compile(r"(?:^|(?<=[\s,;$]))([^\s,;=$\[]+(?:\[[\d, ]+\])?)\s*:?=(?!=)")
-_TRAILING = " \t\n\r\xa0,;$"
-_JOINER = re.compile(r"(?:[\s,;$.]|\band\b|\\q?quad|\\[ ,;])*")
 _LEFT_SIDE = re.compile(r"(.*?\S) *(?:[<>!=]=|[<>=≤≥≠])[^<>=≤≥≠]*")
 _SHOULD_BE = {
     "=": "", "!=": "other than ", "<": "less than ", "<=": "at most ",
     ">": "greater than ", ">=": "at least ",
 }  # fmt: skip
-
-
-def _assignments(text: str, unknowns: Scope, read: Callable[[str, Shape], Node]) -> dict[str, Node]:
-    """The values in `w = (1, 1), b = -1`, in any order, whole or by components."""
-    names = list(unknowns.symbols)
-    usage = f"Type {', '.join(f'{name} = ...' for name in names)}"
-    targets = list(_TARGET.finditer(text))
-    if not targets and len(names) == 1:
-        text = f"{names[0]}={text}"
-        return _assignments(
-            text, unknowns, lambda value, shape: read(value[len(names[0]) + 1 :], shape)
-        )
-    if not targets or not _JOINER.fullmatch(text, 0, targets[0].start()):
-        raise NotationError(f"Say which value is which. {usage}")
-    given: dict[Node, Node] = {}
-    for target, end in zip(targets, [*(t.start() for t in targets[1:]), len(text)], strict=True):
-        value = text[target.end() : end].rstrip(_TRAILING)
-        value = re.sub(r"(\band|\\q?quad)$", "", value).rstrip(_TRAILING)
-        left = parse(" " * target.start() + target[1], unknowns)
-        if not isinstance(left, Name | Index) or left in given:
-            raise NotationError(f"Give each value once. {usage}", target.span(1))
-        # Padding keeps an error's span true to the whole text.
-        given[left] = read(" " * target.end() + value, shape_of(left, unknowns))
-    values = {name: _gathered(Name(name), unknowns, given) for name in names}
-    if missing := [name for name, value in values.items() if value is None]:
-        raise NotationError(f"There is no value for {listed(missing)}. {usage}")
-    if given:
-        raise NotationError(f"Give each value once. {usage}")
-    return {name: value for name, value in values.items() if value}
-
-
-def _gathered(name: Name, unknowns: Scope, given: dict[Node, Node]) -> Node | None:
-    """Take a value out of `given`."""
-
-    def components(shape: Shape, *place: Node) -> Node | None:
-        if not shape:
-            return given.pop(Index(args=(name, *place)), None)
-        items = [components(shape[1:], *place, number(at + 1)) for at in range(int(shape[0]))]
-        return Listing(args=tuple(filter(None, items))) if all(items) else None
-
-    shape = unknowns.symbols[name.name].shape
-    if name in given or not shape:
-        value = given.pop(name, None)
-        bare = isinstance(value, Listing) and not value.brackets
-        return Listing(args=value.args) if value and bare else value
-    return components(shape)
 
 
 def _constant(text: str, shape: Shape, scope: Scope) -> Node:
@@ -104,8 +53,10 @@ def _equations(values: dict[str, Node]) -> list[Node]:
     return [relation(Name(name), "=", value) for name, value in values.items()]
 
 
-def _spelt(values: dict[str, Node]) -> str:
-    return ", ".join(map(to_unicode, _equations(values)))
+def _unknowns(spec: PartSpec, names: Names) -> Iterator[tuple[str, Domain, Text]]:
+    """Each one's name and domain, and that domain as it is written."""
+    declared = zip(names.unknowns.symbols.items(), spec.find.values(), strict=True)
+    return ((name, domain, kind) for (name, domain), kind in declared)
 
 
 class Find(Variant):
@@ -117,39 +68,32 @@ class Find(Variant):
             with faults:
                 names.statement(condition)
         if len(names.unknowns.symbols) < len(spec.find):
-            raise BankError([])
-        for (name, domain), kind in zip(
-            names.unknowns.symbols.items(), spec.find.values(), strict=True
-        ):
+            raise BankError([])  # The fault in the declaration has been noted.
+        for name, domain, kind in _unknowns(spec, names):
             if DIMENSION in domain.shape:
                 raise kind.error(f"{name} needs a length to be found. Write vector(2).")
         example = spec.answer
         assert example
         with example.blamed():
-            _assignments(example, names.unknowns, lambda t, _: names.formula(example.reworded(t)))
+            assignments(example, names.unknowns, lambda t, _: names.formula(example.reworded(t)))
 
     def prepare(self) -> None:
         _ = self._example, self._conditions
 
     def inspect(self, faults: Faults) -> None:
-        super().inspect(faults)
         with faults:
-            if not (mark := self._judge(self._example, self._conditions)) and self.spec.answer:
-                raise self.spec.answer.error(
+            if not (mark := self._judge(self._example, self._conditions)):
+                raise self._written.error(
                     f"the example {self.answer} fails `such_that`. {mark.message}"
                     " Correct the example or the condition."
                 )
 
     @cached_property
     def _example(self) -> dict[str, Node]:
-        written = self.spec.answer
-        assert written
-        what = f"the example for {self.part.id}"
-        return _assignments(
-            written,
-            self.names.unknowns,
-            lambda value, _: self.defined(written.reworded(value), what),
-        )
+        def read(value: str, _: Shape) -> Node:
+            return self.defined(self._written.reworded(value), f"the example for {self.part.id}")
+
+        return assignments(self._written, self.names.unknowns, read)
 
     @property
     def expected(self) -> Node:
@@ -158,8 +102,10 @@ class Find(Variant):
     @property
     def how(self) -> str:
         def blank(shape: Shape) -> str:
-            if not shape or int(shape[0]) > 4:
-                return "(...)" if shape else "..."
+            if not shape:
+                return "..."
+            if int(shape[0]) > 4:
+                return "(...)"
             return f"({', '.join([blank(shape[1:])] * int(shape[0]))})"
 
         shapes = self.names.unknowns.symbols.items()
@@ -177,29 +123,26 @@ class Find(Variant):
 
     def _read(self, text: str) -> Reading:
         constants = Scope(sign_at_zero=self.scope.sign_at_zero)
-        values = _assignments(
+        values = assignments(
             text, self.names.unknowns, lambda value, shape: _constant(value, shape, constants)
         )
-        return Reading(_spelt(values), values=values)
+        return Reading(", ".join(map(to_unicode, _equations(values))), values=values)
 
     def _mark(self, text: str, earlier: Answers) -> Mark:
         reading = self._read(text)
+
+        def mark_with(own: Values) -> Mark:
+            return self._judge(reading.values, self._conditions_on(own))
+
         mark = self._judge(reading.values, self._conditions)
         if not mark:
-            mark = followed_through(
-                self,
-                mark,
-                earlier,
-                lambda own: self._judge(reading.values, self._conditions_on(own)),
-            )
+            mark = followed_through(self, mark, earlier, mark_with)
         return replace(mark, read_as=reading.text)
 
     def _judge(self, given: dict[str, Node], conditions: list[Node]) -> Mark:
         values = {}
         try:
-            for (name, domain), kind in zip(
-                self.names.unknowns.symbols.items(), self.spec.find.values(), strict=True
-            ):
+            for name, domain, kind in _unknowns(self.spec, self.names):
                 if shape_of(given[name], self.scope) != domain.shape:
                     message = f"{name} must be {describe(domain.shape)}."
                     return self.scored("incorrect", message, evidence="shape")
@@ -210,7 +153,8 @@ class Find(Variant):
                 if inside is None:
                     return self.scored("undecided", f"It is unclear whether {name} is {kind}.")
                 if not inside:
-                    message = f"{name} must be {'in ' * (not kind[0].isalpha())}{kind}."
+                    wanted = kind if kind[0].isalpha() else f"in {kind}"
+                    message = f"{name} must be {wanted}."
                     return self.scored("incorrect", message, evidence="counterexample")
             return self._against(conditions, values)
         except UndefinedError:
@@ -233,7 +177,8 @@ class Find(Variant):
             if met is False:
                 message = f"This condition fails: {self._failure(text, condition, node)}"
                 return self.scored("incorrect", message, evidence="counterexample")
-            unclear = unclear or (text if met is None else None)
+            if met is None and not unclear:
+                unclear = text
         if unclear:
             return self.scored("undecided", f"It is unclear whether {self._stated(unclear)}.")
         return self.scored("correct", "These values meet every condition.", evidence="proof")

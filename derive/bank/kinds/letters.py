@@ -3,9 +3,10 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
 from string import ascii_lowercase
 
@@ -13,12 +14,12 @@ from derive.bank.draws import shuffled
 from derive.bank.faults import Faults, Text
 from derive.bank.kinds.web_forms import gist, spellings_of, spelt_out
 from derive.bank.names import Names
-from derive.bank.spec import ChoiceSpec, PartSpec
+from derive.bank.spec import PartSpec
 from derive.bank.variant import Answers, Mark, Option, Reading, Variant
 from derive.checking import Key
 from derive.english import listed
 from derive.errors import InputError
-from derive.notation import SCALAR, NotationError, Scope, parse, shape_of
+from derive.notation import SCALAR, NotationError, parse, shape_of
 
 _BETWEEN_LETTERS = re.compile(r"\b(?:and|then)\b|->|[\s,;.()\[\]{}<>→&+'\"]")
 _NUMBERED = re.compile(r"(\d{1,2})[\s.):=>→–-]*([a-z?])(?![a-z])")
@@ -45,7 +46,6 @@ class Lettered(Variant):
         self.require_values(self.written(self.spec))
 
     def inspect(self, faults: Faults) -> None:
-        super().inspect(faults)
         written = self.written(self.spec)
         for first, second in combinations(range(len(written)), 2):
             if self._coincide(first, second):
@@ -91,10 +91,10 @@ class Lettered(Variant):
         words = _BETWEEN_LETTERS.sub(" ", text.lower()).split()
         known = ascii_lowercase[: len(self._shown)]
         by_letter = bool(words) and set("".join(words)) <= set(known)
-        if not (by_letter and all(len(word) == 1 for word in words)) and (
-            full := self._in_full(text)
-        ):
-            return full
+        # Letters that are run together, as in "bad", may be an option's own text.
+        spaced_out = by_letter and all(len(word) == 1 for word in words)
+        if not spaced_out and (places := self._in_full(text)):
+            return places
         if not by_letter:
             raise NotationError(f"The options are {known[0]} to {known[-1]}. {self.how}")
         return [self._shown[known.index(letter)] for letter in "".join(words)]
@@ -121,13 +121,20 @@ class Lettered(Variant):
             for spelling in spellings_of(text)
         }
 
+    def _correct(self, given: Iterable[int | None]) -> Mark:
+        return self.scored("correct", "Right.", read_as=self._spelt(given))
+
+    def _incorrect(self, given: Iterable[int | None], hint: str, share: Fraction | int = 0) -> Mark:
+        message = f"{hint} The key is {self.answer}."
+        return self.scored("incorrect", message, share, hint=hint, read_as=self._spelt(given))
+
 
 class Choice(Lettered):
     kind, marker, allows = "choice", "choices", ("shuffle",)
 
     @classmethod
     def written(cls, spec: PartSpec) -> list[Text]:
-        return [text for choice in spec.choices if (text := choice.right or choice.wrong)]
+        return spec.choice_texts
 
     @classmethod
     def vet(cls, spec: PartSpec, names: Names, faults: Faults) -> None:
@@ -145,13 +152,21 @@ class Choice(Lettered):
             return True
         if {first, second} <= set(self._right) or _ABOUT_FORM.search(self.spec.prompt or ""):
             return False
-        one, other = self._value_of(self._texts[first]), self._value_of(self._texts[second])
-        return bool(one and other and one.mark(self._texts[second].strip("$. ")))
+        one, other = (self._texts[place].strip("$. ") for place in (first, second))
+        key = self._key_of(one)
+        return bool(key and self._key_of(other) and key.mark(other))
 
-    def _value_of(self, text: str) -> Key | None:
-        return _scalar(
-            text.strip("$. "), tuple(self.scope.symbols.items()), self.scope.sign_at_zero
-        )
+    def _key_of(self, formula: str) -> Key | None:
+        """For a choice that is one formula. (0, 1) and [0, 1] may differ, so lists are left."""
+
+        def key() -> Key | None:
+            with suppress(InputError):
+                node = parse(formula, self.scope)
+                if shape_of(node, self.scope) == SCALAR:
+                    return Key(node, self.scope)
+            return None
+
+        return self.names.remembered((Key, formula), key)
 
     @cached_property
     def _right(self) -> list[int]:
@@ -182,7 +197,7 @@ class Choice(Lettered):
 
     def _picked(self, text: str) -> list[int]:
         picked = sorted(set(self._places(text)), key=self._shown.index)
-        if picked[1:] and not self.several:
+        if len(picked) > 1 and not self.several:
             raise NotationError(f"Only one choice is right. {self.how}")
         return picked
 
@@ -194,38 +209,24 @@ class Choice(Lettered):
         rights = {self._gists[place] for place in self._right}
         found = rights & {self._gists[place] for place in picked}
         wrong = [place for place in picked if self._gists[place] not in rights]
-        read_as = self._spelt(picked)
         if found == rights and not wrong:
-            return self._advised(self.scored("correct", "Right.", read_as=read_as), picked)
+            return self._correct(picked).with_feedback(self._feedback_on(picked))
         if not self.several:
             hint = "That is not the right choice."
         elif wrong:
-            hint = f"{len(wrong)} of those {'are' if wrong[1:] else 'is'} wrong."
+            hint = f"{len(wrong)} of those {'are' if len(wrong) > 1 else 'is'} wrong."
         else:
             hint = "Right so far, but there is more."
         share = Fraction(max(0, len(found) - len(wrong)), len(rights))
-        message = f"{hint} The key is {self.answer}."
-        mark = self.scored("incorrect", message, share, hint=hint, read_as=read_as)
+        mark = self._incorrect(picked, hint, share)
         if wrong:
             choice = self.spec.choices[min(wrong)]
             mark = replace(mark, mistake=str(choice.feedback or choice.wrong))
-        return self._advised(mark, wrong)
+        return mark.with_feedback(self._feedback_on(wrong))
 
-    def _advised(self, mark: Mark, places: list[int]) -> Mark:
-        choices: list[ChoiceSpec] = [self.spec.choices[place] for place in places]
-        feedback = " ".join(self.fill(choice.feedback) for choice in choices if choice.feedback)
-        return replace(mark, message=feedback, hint=feedback, markdown=True) if feedback else mark
-
-
-@lru_cache(maxsize=1024)
-def _scalar(text: str, symbols: tuple[tuple[str, object], ...], sign_at_zero: int) -> Key | None:
-    """A key for a choice that is one formula. (0, 1) and [0, 1] may differ, so lists are left."""
-    scope = Scope(dict(symbols), sign_at_zero)  # type: ignore[arg-type]
-    try:
-        node = parse(text, scope)
-        return Key(node, scope) if shape_of(node, scope) == SCALAR else None
-    except InputError:
-        return None
+    def _feedback_on(self, places: list[int]) -> str:
+        choices = (self.spec.choices[place] for place in places)
+        return " ".join(self.fill(choice.feedback) for choice in choices if choice.feedback)
 
 
 class Order(Lettered):
@@ -255,10 +256,11 @@ class Order(Lettered):
         return "\n\n".join(map(self._labelled, range(len(self._texts))))
 
     def _ordered(self, text: str) -> list[int]:
-        is_worded = re.search(r"[,;]\s*\w\w", text) and self._in_full(text)
-        places = is_worded or self._places(
-            self._by_number(text, len(self._shown)) or re.sub(r"[-–]", " ", text)
-        )
+        is_worded = re.search(r"[,;]\s*\w\w", text)
+        places = self._in_full(text) if is_worded else []
+        if not places:
+            letters = self._by_number(text, len(self._shown)) or re.sub(r"[-–]", " ", text)
+            places = self._places(letters)
         if sorted(places) != sorted(self._shown):
             raise NotationError(f"Use each of the {len(self._shown)} letters once. {self.how}")
         return places
@@ -269,10 +271,8 @@ class Order(Lettered):
     def _mark(self, text: str, earlier: Answers) -> Mark:
         places = self._ordered(text)
         if [self._gists[place] for place in places] == self._gists:
-            return self.scored("correct", "Right.", read_as=self._spelt(places))
-        hint = "That is not the order."
-        message = f"{hint} The key is {self.answer}."
-        return self.scored("incorrect", message, hint=hint, read_as=self._spelt(places))
+            return self._correct(places)
+        return self._incorrect(places, "That is not the order.")
 
 
 class Match(Lettered):
@@ -330,9 +330,8 @@ class Match(Lettered):
         pairs = spelt_out(text, self._pair_spellings) if re.search(r"->|→", text) else []
         if pairs and len(given := dict(pairs)) == len(pairs):
             return [given.get(item) for item in range(count)]
-        letters = self._by_number(text, count) or _BETWEEN_LETTERS.sub(
-            "", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
-        )
+        unhyphenated = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
+        letters = self._by_number(text, count) or _BETWEEN_LETTERS.sub("", unhyphenated)
         places = [None if letter in "?-_" else self._places(letter)[0] for letter in letters]
         if len(places) != count:
             raise NotationError(f"There are {count} items. {self.how} Type ? for one you leave.")
@@ -349,8 +348,6 @@ class Match(Lettered):
             if place is None or self._gists[place] not in (self._gists[one] for one in accepted)
         ]
         if not wrong:
-            return self.scored("correct", "Right.", read_as=self._spelt(places))
-        hint = f"Items {listed(wrong)} are wrong." if wrong[1:] else f"Item {wrong[0]} is wrong."
-        share = 1 - Fraction(len(wrong), len(places))
-        message = f"{hint} The key is {self.answer}."
-        return self.scored("incorrect", message, share, hint=hint, read_as=self._spelt(places))
+            return self._correct(places)
+        items = f"Items {listed(wrong)} are" if len(wrong) > 1 else f"Item {wrong[0]} is"
+        return self._incorrect(places, f"{items} wrong.", 1 - Fraction(len(wrong), len(places)))

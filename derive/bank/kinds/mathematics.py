@@ -1,11 +1,12 @@
 """Questions whose answer is a number, a formula, a vector, a set or a relation."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from derive.bank.faults import Faults, Text
+from derive.bank.faults import Faults
 from derive.bank.follow_through import followed_through
 from derive.bank.names import Names
 from derive.bank.spec import MistakeSpec, PartSpec
@@ -59,10 +60,18 @@ _ASKS_FOR_INTERVAL = re.compile(
 
 
 def _typeable(name: str, shape: Shape) -> str:
-    if len(shape) != 1:
-        return f"the matrix {name}" if shape else name
-    components = [f"{name}{at + 1}" for at in range(int(shape[0]))] if shape[0] in (2, 3) else []
-    return f"{name} = ({', '.join(components)})" if components else f"the vector {name}"
+    match shape:
+        case ():
+            return name
+        case (2 | 3 as length,):
+            return f"{name} = ({', '.join(f'{name}{at}' for at in range(1, length + 1))})"
+        case (_,):
+            return f"the vector {name}"
+    return f"the matrix {name}"
+
+
+def _relations(statement: Node) -> list[Relation]:
+    return [part for part in walk(statement) if isinstance(part, Relation)]
 
 
 class Mathematics(Variant):
@@ -77,11 +86,12 @@ class Mathematics(Variant):
                     names.formula(text)
 
     def prepare(self) -> None:
+        if self._key.shape != STATEMENT:
+            return
         # To the checker, a relation with an undefined side is merely false.
-        for part in walk(self.expected) if self._key.shape == STATEMENT else ():
-            for side in part.args if isinstance(part, Relation) else ():
-                if holds_any(side, (Divide, Call, Power)):
-                    self._require_defined(side)
+        for side in (side for relation in _relations(self.expected) for side in relation.args):
+            if holds_any(side, (Divide, Call, Power)):
+                self._require_defined(side)
 
     def _require_defined(self, node: Node) -> None:
         try:
@@ -90,16 +100,17 @@ class Mathematics(Variant):
             raise self.undefined(self._written, f"the key of {self.part.id}") from None
 
     def inspect(self, faults: Faults) -> None:
-        super().inspect(faults)
         with faults:
-            if not (verdict := self._key.mark(self.answer)):
+            if verdict := self._key.mark(self.answer):
+                return
+            if verdict.evidence != "form":
+                mend = ""
+            elif self.spec.only is None:
                 mend = "Write it in that form, or change `form`."
-                if self.spec.only is not None:
-                    mend = "Write it so, or change `form` or `only`."
-                raise self._written.error(
-                    f"the key {self.answer} would not earn full marks itself. {verdict.message} "
-                    + mend * (verdict.evidence == "form")
-                )
+            else:
+                mend = "Write it so, or change `form` or `only`."
+            said = f"the key {self.answer} would not earn full marks itself. {verdict.message}"
+            faults.note(self._written, f"{said} {mend}")
 
     def is_slip(self, mistake: MistakeSpec) -> bool:
         with mistake.answer.blamed("this mistake cannot be used: "):
@@ -107,11 +118,6 @@ class Mathematics(Variant):
         return not self.any_form.mark(slip.model_answer)
 
     # Keys
-
-    @property
-    def _written(self) -> Text:
-        assert self.spec.answer
-        return self.spec.answer
 
     @cached_property
     def expected(self) -> Node:
@@ -142,7 +148,7 @@ class Mathematics(Variant):
         except InputError as error:
             raise self._blamed_option(error) from None
 
-    @property
+    @cached_property
     def any_form(self) -> Key:
         return self._key_for(self.expected, "any", None)
 
@@ -164,10 +170,8 @@ class Mathematics(Variant):
     def _slips(self) -> list[tuple[MistakeSpec, Key]]:
         slips = []
         for mistake in self.spec.mistakes:
-            try:
+            with suppress(InputError):  # Undefined on this draw, so nobody can make it.
                 slips.append((mistake, self._strict_key(self.formula(mistake.answer))))
-            except InputError:  # Undefined on this draw, so nobody can make it.
-                continue
         return slips
 
     # What is shown
@@ -176,7 +180,7 @@ class Mathematics(Variant):
     def _model(self) -> Node:
         return self.expected if self._is_interval(self.expected) else self._key.model_answer
 
-    @property
+    @cached_property
     def answer(self) -> str:
         return to_plain(self._model)
 
@@ -218,9 +222,7 @@ class Mathematics(Variant):
     def _wanted(self) -> str:
         key, shape = self.expected, self._key.shape
         if shape == STATEMENT:
-            signs = {
-                sign for part in walk(key) if isinstance(part, Relation) for sign in part.signs
-            }
+            signs = {sign for relation in _relations(key) for sign in relation.signs}
             if signs != {"="}:
                 return "an inequality"
             return "every solution" if gives_every_value(key, self.scope) else "an equation"

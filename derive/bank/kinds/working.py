@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -33,6 +34,14 @@ _FORMS_OF_FRACTIONS = ("finished", "lowest terms", "expanded", "factored", "sing
 def _pieces(node: Node) -> Counter[Node]:
     """What a formula is written with, whatever their order."""
     return Counter(replace(part, args=()) for part in walk(node))
+
+
+def _chains(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        # Blanks in place of a leading = or arrow keep an error's span true to the line.
+        bare = LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line)
+        for clause in re.split(ARROW, bare):
+            yield from split_outside_brackets(clause, ";")
 
 
 class Working(Mathematics):
@@ -106,19 +115,14 @@ class Working(Mathematics):
     @property
     def how(self) -> str:
         lines = "Work a line at a time; each is checked, and the last is your answer."
-        return " ".join(filter(None, [lines, *self._constraints]))
+        return " ".join([lines, *self._constraints])
 
     # Reading the lines
 
     def _lines(self, text: str) -> list[str]:
         """Split at line breaks, arrows and semicolons, and at the = of a chain."""
-        pieces = (
-            piece
-            for line in text.splitlines()
-            for clause in re.split(ARROW, LINE_LEAD.sub(lambda lead: " " * len(lead[0]), line))
-            for piece in split_outside_brackets(clause, ";")
-        )
-        return [line for piece in pieces for line in self._sides(piece) if line.strip()] or [text]
+        lines = [line for chain in _chains(text) for line in self._sides(chain) if line.strip()]
+        return lines or [text]
 
     def _sides(self, chain: str) -> list[str]:
         first, *rest = [chain] if self._key.shape == STATEMENT else _EQUALS.split(chain)
@@ -155,7 +159,7 @@ class Working(Mathematics):
             mark = self._marked_line(line, earlier)
             if mark or mark.unfinished or (number < len(lines) and self._is_implied(line)):
                 continue
-            if not lines[1:]:
+            if len(lines) == 1:
                 return mark
             lead = f"Line {number}: "
             return replace(mark, message=lead + mark.message, hint=lead + mark.hint, span=None)
