@@ -28,9 +28,8 @@ def command(ctx: click.Context, banks: tuple[str, ...], as_json: bool) -> None:
     with progress("Checking", len(checker.questions)) as advance:
         report = checker.run(advance, min(os.cpu_count() or 1, MOST_CORES))
     for warning in report.warnings:
-        click.echo(
-            printable(f"{warning.path}:{warning.line}: warning: {warning.message}"), err=True
-        )
+        place = f"{warning.path}:{warning.line}"
+        click.echo(printable(f"{place}: warning: {warning.message}"), err=True)
     if as_json:
         echo_json(
             [{"file": str(f.path), "line": f.line, "message": f.message} for f in report.faults]

@@ -1,5 +1,7 @@
 """`derive preview`"""
 
+from collections.abc import Iterator
+
 import click
 
 from derive.cli.options import echo_json, json_option
@@ -18,16 +20,21 @@ from derive.markup import Document, escape
 @output_options
 def command(source: str, number: int, only: tuple[str, ...], as_json: bool, output: Output) -> None:
     """Show one variant of BANK's questions, with keys, hints and worked solutions."""
-    from derive.bank import load_bank, preview
+    from derive.bank import Variant, load_bank, preview
 
     if as_json and output.path:
         raise InputError("--json is printed. Leave out -o, and redirect it with >.")
     bank = load_bank(source)
     parts = [part for name in only for part in bank.select(name)] or bank.parts
     with progress("Drawing", len(parts)) as advance:
-        variants = (advance() or part.variant(number) for part in parts)
+
+        def variants() -> Iterator[Variant]:
+            for part in parts:
+                advance()
+                yield part.variant(number)
+
         if as_json:
-            echo_json(list(map(preview.as_json, variants)))
+            echo_json(list(map(preview.as_json, variants())))
             return
-        document = Document(escape(bank.title), list(preview.blocks(variants)), f"Variant {number}")
-    output.write(document, bank.paths)
+        blocks = list(preview.blocks(variants()))
+    output.write(Document(escape(bank.title), blocks, f"Variant {number}"), bank.paths)

@@ -1,7 +1,7 @@
 """`derive quiz`."""
 
 import getpass
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
@@ -84,17 +84,23 @@ def command(
         elif exam:
             _exam(console, store, list(map(variants_of, asked)), sheet_path, student)
         else:
-            to_review = f", {reviews} for review" if reviews else ""
-            console.tell(f"{counted(len(asked), 'question')}{to_review}.")
-            dialogue = Dialogue(console, store, exam=False)
-            try:
-                dialogue.run(map(variants_of, asked), len(asked))
-            finally:
-                with console.together():
-                    quiz_summary(console, dialogue.turns)
+            _quiz(console, store, map(variants_of, asked), len(asked), reviews)
         console.stop()
         if not no_save:
             outlook(console, pool, store.records(), utc_now())
+
+
+def _quiz(
+    console: Console, store: Store, questions: Iterable[Sequence[Variant]], total: int, reviews: int
+) -> None:
+    to_review = f", {reviews} for review" if reviews else ""
+    console.tell(f"{counted(total, 'question')}{to_review}.")
+    dialogue = Dialogue(console, store, exam=False)
+    try:
+        dialogue.run(questions, total)
+    finally:
+        with console.together():
+            quiz_summary(console, dialogue.turns)
 
 
 def _exam(
@@ -105,9 +111,8 @@ def _exam(
     student: str | None,
 ) -> None:
     paper = [variant for variants in questions for variant in variants]
-    dialogue = Dialogue(console, store, exam=True)
-    if sheet_path:
-        dialogue.on_answer = AnswerSheet(sheet_path, student or _login_name(), paper).enter
+    sheet = AnswerSheet(sheet_path, student or _login_name(), paper) if sheet_path else None
+    dialogue = Dialogue(console, store, exam=True, sheet=sheet)
     console.tell(
         f"An exam of {counted(len(questions), 'question')}: one try each, and marks at the end. "
         "Finish your arithmetic: 3 earns the mark, and 1 + 2 does not."

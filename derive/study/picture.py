@@ -48,6 +48,11 @@ class Line(NamedTuple):
         return point[0] + across * u - along * v, point[1] + across * v + along * u
 
 
+class _Labelled(NamedTuple):
+    line: Line
+    label: str
+
+
 def picture(turns: Sequence[Turn]) -> Figure | None:
     """For the parts of one question; None unless one of them has a boundary in the plane."""
     lines = {turn: line for turn in turns if (line := _right_line(turn))}
@@ -64,7 +69,7 @@ def picture(turns: Sequence[Turn]) -> Figure | None:
         name, side = "right boundary", "the inequality holds"
     marks = list(_classes(variant, right) if variant.kind == "find" else _named_points(variant))
     points = [point for mark in marks if isinstance(mark, Points) for point in mark.points]
-    (x, y), reach = _frame(points or [(0, 0)], right, wrong[0] if wrong else right)
+    (x, y), reach = _frame(points or [(0, 0)], right, wrong.line if wrong else right)
     marks.append(Boundary(right.w, right.b, name, _GREEN, shade=right.sided))
     caption = "{} across, {} up.".format(*_axes(variant))
     if right.sided:
@@ -98,15 +103,15 @@ def _frame(points: Sequence[Point], right: Line, theirs: Line) -> tuple[Point, f
 def _right_line(turn: Turn) -> Line | None:
     variant = turn.variant
     if variant.kind == "find":
-        return _line_given(variant, turn.tries[-1][0] if turn.solved else variant.answer)
+        return _line_given(variant, turn.tries[-1].text if turn.solved else variant.answer)
     return _line_of(variant.expected, variant) or _line_from(variant.values, variant.scope)
 
 
-def _wrong_line(turn: Turn) -> tuple[Line, str] | None:
-    """The last wrong one."""
+def _wrong_line(turn: Turn) -> _Labelled | None:
+    """That of the last wrong try that has one."""
     for text, mark in reversed(turn.tries):
         if not mark and (line := _line_given(turn.variant, text)):
-            return line, "yours" if text == turn.tries[-1][0] else "your earlier try"
+            return _Labelled(line, "yours" if text == turn.tries[-1].text else "your earlier try")
     return None
 
 
@@ -130,7 +135,7 @@ def _line_from(values: Mapping[str, Node], scope: Scope) -> Line | None:
 def _line_of(node: Node | None, variant: Variant) -> Line | None:
     """The line of a linear equation or inequality in the question's two variables."""
     scope = variant.scope
-    if not isinstance(node, Relation) or node.signs[1:] or node.signs[0] in ("in", "!="):
+    if not isinstance(node, Relation) or len(node.signs) > 1 or node.signs[0] in ("in", "!="):
         return None
     sign, (left, right) = node.signs[0], node.args
     larger, smaller = (right, left) if "<" in sign else (left, right)
@@ -162,8 +167,9 @@ def _placed(point: tuple[int, int], scope: Scope) -> dict[str, Node]:
 
 def _axes(variant: Variant) -> tuple[str, str]:
     names = list(variant.scope.symbols) if _line_of(variant.expected, variant) else ["x"]
-    across, up = (to_latex(Name(name), Scope.of({})) for name in (names[0], names[-1]))
-    return (f"${across}$", f"${up}$") if names[1:] else (f"${across}_1$", f"${up}_2$")
+    letters = [to_latex(Name(name), Scope()) for name in names]
+    across, up = letters if len(letters) == 2 else (f"{letters[0]}_1", f"{letters[0]}_2")
+    return f"${across}$", f"${up}$"
 
 
 def _named_points(variant: Variant) -> Iterator[Mark]:

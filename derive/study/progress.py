@@ -45,10 +45,10 @@ class Mastery:
 
 def standings(bank: Bank, records: Records, now: datetime, elsewhere: bool) -> list[Standing]:
     """Each question of `bank`; with `elsewhere`, also those on record from any other bank."""
-    loaded = {topic(part): part.question.tags for part in bank.parts}
-    bank_ids = {key.bank for key in loaded}
-    others = {key: record.tags for key, record in records.items() if key.bank not in bank_ids}
-    tags = loaded | others if elsewhere else loaded
+    tags: dict[Topic, Sequence[str]] = {topic(part): part.question.tags for part in bank.parts}
+    loaded = {key.bank for key in tags}
+    if elsewhere:
+        tags |= {key: record.tags for key, record in records.items() if key.bank not in loaded}
     questions: dict[tuple[str, str], list[Topic]] = defaultdict(list)
     for key in tags:
         questions[key.bank, key.question.partition(".")[0]].append(key)
@@ -58,20 +58,20 @@ def standings(bank: Bank, records: Records, now: datetime, elsewhere: bool) -> l
         each = (records[key].memory.standing if key in records else "new" for key in parts)
         due = min((memory.due_at(now) for memory in memories), default=None)
         worst = min(each, key=STANDINGS.index)
-        return Standing(bank_id, question_id, tags[parts[-1]], worst, due, bank_id not in bank_ids)
+        return Standing(bank_id, question_id, tags[parts[-1]], worst, due, bank_id not in loaded)
 
     return [standing(*ids, parts) for ids, parts in questions.items()]
 
 
 def mastery(questions: Iterable[Standing], now: datetime) -> list[Mastery]:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    by_tag: dict[str, list[Standing]] = defaultdict(list)
     for question in questions:
         for tag in question.tags or [UNTAGGED]:
-            counts[tag].update(
-                {"questions": 1, question.standing: 1, "due": int(question.is_due(now))}
-            )
-    columns = ("questions", "due", *STANDINGS)
-    return [
-        Mastery(tag, **{column: count[column] for column in columns})
-        for tag, count in sorted(counts.items())
-    ]
+            by_tag[tag].append(question)
+
+    def of(tag: str, tagged: list[Standing]) -> Mastery:
+        count = Counter(question.standing for question in tagged)
+        due = sum(question.is_due(now) for question in tagged)
+        return Mastery(tag, len(tagged), due=due, **{name: count[name] for name in STANDINGS})
+
+    return [of(tag, by_tag[tag]) for tag in sorted(by_tag)]

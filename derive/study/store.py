@@ -12,25 +12,26 @@ from typing import NamedTuple, Self
 from derive.errors import InputError
 from derive.study.schedule import Memory, Rating, review
 
+FILE_NAME = "progress.sqlite3"
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"drve")
 WAIT_SECONDS = 10
 
-_TABLES = (
-    """attempts (
+_TABLES = {
+    "attempts": """
         id INTEGER PRIMARY KEY, time TEXT NOT NULL, bank TEXT NOT NULL, question TEXT NOT NULL,
         variant INTEGER NOT NULL, answer TEXT NOT NULL, status TEXT NOT NULL,
         score REAL NOT NULL, points REAL NOT NULL, hints INTEGER NOT NULL, mistake TEXT NOT NULL,
-        mode TEXT NOT NULL)""",
+        mode TEXT NOT NULL""",
     # The log from which any later scheduler can rebuild `memories`.
-    """reviews (
+    "reviews": """
         id INTEGER PRIMARY KEY, time TEXT NOT NULL, bank TEXT NOT NULL, question TEXT NOT NULL,
-        rating INTEGER NOT NULL)""",
-    """memories (
+        rating INTEGER NOT NULL""",
+    "memories": """
         bank TEXT NOT NULL, question TEXT NOT NULL, tags TEXT NOT NULL, variant INTEGER NOT NULL,
         stability REAL NOT NULL, difficulty REAL NOT NULL, rating INTEGER NOT NULL,
-        reviewed TEXT NOT NULL, due TEXT NOT NULL, PRIMARY KEY (bank, question))""",
-)
+        reviewed TEXT NOT NULL, due TEXT NOT NULL, PRIMARY KEY (bank, question)""",
+}
 
 
 class Topic(NamedTuple):
@@ -88,10 +89,10 @@ def stamp(moment: datetime) -> str:
 
 def progress_file() -> Path:
     if home := os.environ.get("DERIVE_HOME"):
-        return Path(home).expanduser() / "progress.sqlite3"
+        return Path(home).expanduser() / FILE_NAME
     from platformdirs import user_data_path
 
-    return user_data_path("perceptron-derive", appauthor=False) / "progress.sqlite3"
+    return user_data_path("perceptron-derive", appauthor=False) / FILE_NAME
 
 
 class Store:
@@ -107,7 +108,7 @@ class Store:
                 raise self._damaged("file is not a database")
             on_disk = path and (writing or size)
             self._db = sqlite3.connect(
-                str(path) if on_disk else ":memory:", WAIT_SECONDS, isolation_level=None
+                str(path) if on_disk else ":memory:", timeout=WAIT_SECONDS, isolation_level=None
             )
         try:
             self._prepare(writing)
@@ -127,8 +128,8 @@ class Store:
             self._db.execute("PRAGMA synchronous = EXTRA")
         with self._transaction(writing) as db:
             if self._is_empty():
-                for table in _TABLES:
-                    db.execute(f"CREATE {'TABLE' if writing else 'TEMP TABLE'} {table}")
+                for table, columns in _TABLES.items():
+                    db.execute(f"CREATE {'TABLE' if writing else 'TEMP TABLE'} {table} ({columns})")
             # Damage is found before anything is written, and a read-only disk before any answer.
             self._records()
             if writing:
@@ -148,7 +149,7 @@ class Store:
                 f"{self.path}: this progress was saved by a newer version of derive, and is left "
                 "as it is. Upgrade derive, or set DERIVE_HOME to another folder."
             )
-        if tables and not tables >= {"attempts", "reviews", "memories"}:
+        if tables and not tables.issuperset(_TABLES):
             raise self._damaged("a table is missing")
         if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise self._damaged("it fails SQLite's check")

@@ -1,6 +1,7 @@
 """One part of a question being answered: its tries, its hints, and what goes on record."""
 
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from derive.bank import Mark, Variant
 from derive.study.plan import topic
@@ -16,6 +17,11 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
+class Try(NamedTuple):
+    text: str
+    mark: Mark
+
+
 class Turn:
     """Every method that marks has saved the attempt by the time that it returns.
 
@@ -23,14 +29,10 @@ class Turn:
     """
 
     def __init__(
-        self,
-        variant: Variant,
-        store: Store,
-        answers: dict[str, str],
-        exam: bool = False,
+        self, variant: Variant, store: Store, answers: dict[str, str], exam: bool = False
     ) -> None:
         self.variant, self.exam = variant, exam
-        self.tries: list[tuple[str, Mark]] = []
+        self.tries: list[Try] = []
         self.hints_taken = 0
         self.over = self.solution_seen = False
         self._store, self._answers = store, answers
@@ -44,7 +46,7 @@ class Turn:
 
     @property
     def solved(self) -> bool:
-        return bool(self.tries and self.tries[-1][1])
+        return bool(self.tries and self.tries[-1].mark)
 
     @property
     def skipped(self) -> bool:
@@ -56,7 +58,9 @@ class Turn:
             return "skipped"
         if self.solved:
             return "right with help" if self.helps else "right first time"
-        return "not judged" if self.tries and self.tries[-1][1].status == "undecided" else "missed"
+        if self.tries and self.tries[-1].mark.status == "undecided":
+            return "not judged"
+        return "missed"
 
     @property
     def helps(self) -> int:
@@ -65,7 +69,8 @@ class Turn:
 
     def hint(self) -> str | None:
         hint = next(self._hints, None)
-        self.hints_taken += hint is not None
+        if hint is not None:
+            self.hints_taken += 1
         return hint
 
     def answer(self, text: str) -> Mark:
@@ -74,20 +79,20 @@ class Turn:
         else:
             mark = self.variant.mark(text, self._answers)
         if mark.needs_judge and not self.exam:
-            self.tries.append((text, mark))
+            self.tries.append(Try(text, mark))
             # A near spelling is no attempt until the learner has judged it.
             if mark.costs_attempt or self.variant.kind == "recall":
                 self._unjudged_row = self._store.save(self._attempt())
         # To say that an exam answer is right but unfinished would be feedback, so it stands.
         elif mark.costs_attempt or (self.exam and mark.status != "invalid"):
-            self.tries.append((text, mark))
+            self.tries.append(Try(text, mark))
             self._conclude(over=bool(mark) or not self.tries_left)
         return mark
 
     def judge(self, share: float) -> Mark:
         """The learner's own decision on words that the bank cannot mark."""
         mark = self.variant.judged(share)
-        self.tries[-1] = (self.tries[-1][0], mark)
+        self.tries[-1] = Try(self.tries[-1].text, mark)
         self._conclude(over=True)
         return mark
 

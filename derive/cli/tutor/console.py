@@ -83,9 +83,9 @@ class Console:
     def tell(self, plain: str, style: int | None = None, indent: str = "") -> None:
         now = screen()
         rows = wrap(plain, now, indent).splitlines() if plain else []
-        self._write(
-            [f"\x1b[{style}m{row}\x1b[0m" for row in rows] if style and now.colour else rows
-        )
+        if style and now.colour:
+            rows = [f"\x1b[{style}m{row}\x1b[0m" for row in rows]
+        self._write(rows)
 
     def verbatim(self, plain: str) -> None:
         self._write(screen().shown(plain).split("\n"))
@@ -130,8 +130,8 @@ class Console:
         if self._held is not None:
             self._held += rows
             return
-        fits_a_page = len(rows) + spare <= self._room + self._unread_rows
-        if fits_a_page and len(rows) + spare > self._room:
+        # What would fit on a fresh page is not split between two.
+        if self._room < len(rows) + spare <= self._room + self._unread_rows:
             self._pause()
         for row in rows:
             if self._room <= 0:

@@ -1,6 +1,6 @@
 """A session: each question asked, and each line that is typed answered."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from derive.bank import BankError, Variant
@@ -11,6 +11,7 @@ from derive.cli.tutor.console import FAINT, GREEN, YELLOW, Console, Preview
 from derive.cli.tutor.feedback import INDENT
 from derive.english import counted
 from derive.markup import Screen, to_text
+from derive.study.answer_sheet import AnswerSheet
 from derive.study.picture import picture
 from derive.study.schedule import Rating, review
 from derive.study.store import Store
@@ -20,16 +21,12 @@ JUDGEMENTS = {"y": 1.0, "yes": 1.0, "p": 0.5, "partly": 0.5, "n": 0.0, "no": 0.0
 
 
 class Dialogue:
-    """`on_answer` sees each exam answer before the learner is told that it is taken."""
+    """An exam answer is on the `sheet` before the learner is told that it is taken."""
 
     def __init__(
-        self,
-        console: Console,
-        store: Store,
-        exam: bool,
-        on_answer: Callable[[Variant, str], None] = lambda _variant, _text: None,
+        self, console: Console, store: Store, exam: bool, sheet: AnswerSheet | None = None
     ) -> None:
-        self.console, self.store, self.exam, self.on_answer = console, store, exam, on_answer
+        self.console, self.store, self.exam, self.sheet = console, store, exam, sheet
         self.turns: list[Turn] = []
 
     def run(self, questions: Iterable[Sequence[Variant]], total: int) -> None:
@@ -50,11 +47,11 @@ class Dialogue:
             self._take(turn)
             if last and variant is variants[-1]:
                 self.console.stop()  # A quiz that is over needs no key to end it.
-            teaches = not (self.exam or turn.skipped)
-            if teaches:
-                feedback.explanation(self.console, variant)
-        if teaches and (figure := picture(self.turns[-len(variants) :])):
-            self.console.plot(figure)
+            if self.exam or turn.skipped:
+                continue
+            feedback.explanation(self.console, variant)
+            if variant is variants[-1] and (figure := picture(self.turns[-len(variants) :])):
+                self.console.plot(figure)
 
     def _pose(self, variants: Sequence[Variant], position: int, title: str) -> None:
         console, variant = self.console, variants[position]
@@ -138,7 +135,8 @@ class Dialogue:
     def _take_down(self, line: str, turn: Turn) -> None:
         mark = turn.answer(line)
         if turn.over:
-            self.on_answer(turn.variant, line)
+            if self.sheet:
+                self.sheet.enter(turn.variant, line)
             feedback.reading(self.console, mark)
         else:
             feedback.not_counted(self.console, line, mark)

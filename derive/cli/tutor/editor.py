@@ -32,6 +32,10 @@ _SETTLE_SECONDS = 0.03
 _PAUSE = "Press Enter to go on."
 
 
+def _style(name: str) -> str:
+    return name if screen().colour else ""
+
+
 class Editor:
     def __init__(self, interrupted: Callable[[], bool]) -> None:
         self._interrupted = interrupted
@@ -65,7 +69,7 @@ class Editor:
             self._typed_ahead = self._run("", lambda: None, pausing=True).strip()
 
     def _prompt(self) -> StyleAndTextTuples:
-        return [("reverse" * screen().colour, _PAUSE) if self._pausing else ("", PROMPT)]
+        return [(_style("reverse"), _PAUSE) if self._pausing else ("", PROMPT)]
 
     def _end_pause(self, buffer: Buffer) -> None:
         if self._pausing and not self._application.is_done:
@@ -124,6 +128,6 @@ class Editor:
             lines.insert(0, margin + " " * start + "^" * max(1, end - start))
         reading = "ansiyellow" if span else "ansicyan"
         return [
-            (reading * now.colour, "\n".join(lines) + "\n"),
-            ("ansibrightblack" * now.colour, wrap(self._footer, now, margin)),
+            (_style(reading), "\n".join(lines) + "\n"),
+            (_style("ansibrightblack"), wrap(self._footer, now, margin)),
         ]

@@ -21,10 +21,10 @@ def when(due: datetime, now: datetime) -> str:
         return "now"
     if wait <= timedelta(hours=1):
         return f"in {counted(ceil(wait.total_seconds() / 60), 'minute')}"
+    if days == 0:
+        return "later today"
     day = due.astimezone()
-    return {0: "later today", 1: "tomorrow"}.get(
-        days, f"in {days} days, on {day:%a} {day.day} {day:%b}"
-    )
+    return "tomorrow" if days == 1 else f"in {days} days, on {day:%a} {day.day} {day:%b}"
 
 
 def outlook(console: Console, pool: Sequence[Parts], records: Records, now: datetime) -> None:
@@ -55,7 +55,7 @@ def exam_results(console: Console, paper: Sequence[Variant], turns: Sequence[Tur
     for turn in answered:
         with console.together():
             _exam_result(console, turn)
-    marks = [turn.tries[-1][1] for turn in answered]
+    marks = [turn.tries[-1].mark for turn in answered]
     score, total = sum(mark.score for mark in marks), sum(variant.points for variant in paper)
     console.rule("Summary")
     console.tell(f"{round(score, 2):g} of {counted(total, 'point')}.", BOLD)
