@@ -7,7 +7,8 @@ Schirra and Schmitt). A ball smaller than that proves a zero.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import lcm
+from fractions import Fraction
+from math import ceil, lcm
 from typing import Any
 
 from flint import arb, fmpq, fmpq_poly, fmpz
@@ -25,6 +26,7 @@ class _Bound:
 
     def __init__(self) -> None:
         self.degree = 1
+        # Every sine and cosine so far is of a multiple of π/turn.
         self.turn = 1
         self.known: dict[Term, tuple[int, int]] = {}
 
@@ -46,7 +48,7 @@ class _Bound:
             case "pow", [base]:
                 (top, bottom), p, q = self.of(base), int(term.value.p), int(term.value.q)
                 self.degree *= q
-                top = -(-(top + (q - 1) * bottom) // q)
+                top = ceil(Fraction(top + (q - 1) * bottom, q))
                 return (top * p, bottom * p) if p > 0 else (bottom * -p, top * -p)
             case "algebraic", _:
                 coefficients = term.value[0]
@@ -59,6 +61,7 @@ class _Bound:
         raise Unsure
 
     def bits(self, term: Term) -> int:
+        """The term is zero if it is smaller than 2 to the minus this."""
         top, bottom = self.of(term)
         degree = self.degree * int(fmpz(4 * self.turn).euler_phi()) // 2
         return (degree - 1) * max(top, 0) + bottom + 1
@@ -91,6 +94,8 @@ def _zero_within(term: Term) -> int | None:
 
 @dataclass(frozen=True)
 class Root:
+    """A real root, between rationals that hold no other."""
+
     low: Any
     high: Any
     value: Term
@@ -105,6 +110,7 @@ def exactly(ball: Any) -> Any:
 
 
 def _root_value(coefficients: tuple[int, ...], place: int) -> Term:
+    """The real root at that place from the least. A quadratic's is written as a surd."""
     if len(coefficients) > 3:
         return Term("algebraic", (), (coefficients, place))
     c, b, a = coefficients

@@ -8,12 +8,14 @@ from flint import fmpq
 from derive.checking import terms as t
 from derive.checking.canonical import MOST_MULTIPLES
 from derive.checking.powers import Powers
-from derive.checking.ring import Poly, Quotient
+from derive.checking.ring import Poly, Quotient, scaled
 from derive.checking.terms import POSITIVE, ZERO
 
 _HALF = fmpq(1, 2)
 # cos(kπ/12) for the angles that everyone knows, as the square of twice the value.
 _KNOWN_COSINES = {0: 4, 2: 3, 3: 2, 4: 1, 6: 0}
+# The square of tan(π/n), and n.
+_KNOWN_TANGENTS = (1, 4), (3, 3), (fmpq(1, 3), 6)
 
 
 class Angles(Powers, ABC):
@@ -50,21 +52,22 @@ class Angles(Powers, ABC):
                     twelfths = int((12 * amount).p)
                     return 1, self.known_cosine(twelfths), self.known_cosine(6 - twelfths), ring.one
             elif amount.q == 1 and self.is_whole(turns):
-                return 1, self.parity((turns[0] * amount, ring.one))[0], ring.zero, ring.one
+                return 1, self.parity(scaled(turns, amount))[0], ring.zero, ring.one
         arc = self.lone(base, "atan")
         if arc and amount.q == 1 and abs(amount) <= MOST_MULTIPLES["cos"]:
+            # The cosine and sine of atan(u) are 1 and u, over √(1 + u²).
             top, bottom = arc.argument
             length = self.power((top * top + bottom * bottom, bottom * bottom), _HALF)
             return int(amount.p), length[1] * bottom, length[1] * top, length[0] * bottom
         grain, count = self.counted("cos", base, amount)
-        step = base[0] * grain, base[1]
+        step = scaled(base, grain)
         cosine, sine = self.generator("cos", step), self.generator("sin", step)
         if not sine.degree:
             ring.relate(sine, 2, 1 - cosine.poly**2)
         return count, cosine.poly, sine.poly, ring.one
 
     def known_cosine(self, twelfths: int) -> Poly:
-        twelfths = abs((twelfths + 12) % 24 - 12)
+        twelfths = abs((twelfths + 12) % 24 - 12)  # The same cosine, between 0 and π.
         square = self.ring.constant(_KNOWN_COSINES[min(twelfths, 12 - twelfths)])
         return self.power(square, _HALF)[0] / (2 if twelfths < 6 else -2)
 
@@ -77,12 +80,13 @@ class Angles(Powers, ABC):
         sign = 1 if top.leading_coefficient() > 0 else -1
         top *= sign
         square = ring.lowest((top * top, bottom * bottom))
-        for known, share in ((1, 4), (3, 3), (fmpq(1, 3), 6)):
+        for known, share in _KNOWN_TANGENTS:
             if square[0] == square[1] * known:
                 side = sign if self.decide((top, bottom), POSITIVE) else -sign
                 return self.value(t.PI)[0] * fmpq(side, share), ring.one
         flipped = ring.lowest((bottom, top))
         if ring.key("atan", *flipped) not in ring.by_key or self.decide((top, bottom), ZERO):
             return self.generator("atan", (top, bottom)).poly * sign, ring.one
+        # atan(u) + atan(1/u) is a quarter turn, with the sign of u.
         quarter = self.value(t.PI)[0] / (2 if self.decide((top, bottom), POSITIVE) else -2)
         return (quarter - self.generator("atan", flipped).poly) * sign, ring.one

@@ -25,6 +25,9 @@ MAX_FACTORIAL = 3_000
 _MAX_SERIES = 1_000
 _TOO_LARGE = arb(2) ** 60
 _OUT_OF_REACH = arb(2) ** 480
+# A rational longer than this is slow enough to be paid for.
+_COSTLY_BITS = 2_000
+# The one rational argument at which each function is rational, and its value there.
 _EXACTLY = {"exp": (0, 1), "log": (1, 0), "sin": (0, 0), "cos": (0, 1), "atan": (0, 0)}
 
 # flint's precision is shared by all threads.
@@ -104,7 +107,7 @@ class Balls:
                 return any(map(self.truth, term.args))
             case "agree":
                 return self.truth(term.args[0]) == self.truth(term.args[1])
-        try:
+        try:  # What is left is "meaningful".
             return self.truth(term.args[0])
         except Undefined:
             return False
@@ -130,7 +133,7 @@ class Balls:
         result = next(values)
         for value in values:
             result = result + value if term.op == "add" else result * value
-            if type(result) is fmpq and (bits := result.height_bits()) > 2000:
+            if type(result) is fmpq and (bits := result.height_bits()) > _COSTLY_BITS:
                 self.budget.spend(bits // 50)
                 result = arb(result) if bits > 2 * MAX_EXACT_BITS else result
         return fmpq(0) if type(result) is arb and result.is_zero() else result
@@ -175,20 +178,15 @@ class Balls:
     def power(self, base: Value, exponent: Value) -> Value:
         exact = type(exponent) is fmpq
         if exact and type(base) is fmpq and (result := exact_power(base, exponent)) is not None:
-            if result.height_bits() > 2000:
+            if result.height_bits() > _COSTLY_BITS:
                 self.budget.spend(result.height_bits() // 50)
             return result
         if not abs(exponent) < _OUT_OF_REACH:
             raise Unsure
         if exact and exponent == 2:
             return base * base
-        if (
-            exact
-            and exponent.q == 1
-            and exponent > 0
-            and arb(base).contains(0)
-            and not is_zero(base)
-        ):
+        natural = exact and exponent.q == 1 and exponent > 0
+        if natural and arb(base).contains(0) and not is_zero(base):  # flint would give NaN.
             return arb(0, (base.abs_upper() ** arb(exponent)).upper())
         sign = self.sign(base)
         if sign == ZERO:
@@ -229,7 +227,7 @@ class Balls:
             raise Unsure
         if first.q > 1 or last.q > 1:
             raise Undefined
-        result = fmpq(operation == "product")
+        result = fmpq(0 if operation == "sum" else 1)
         for index in range(int(first.p), int(last.p) + 1):
             self.budget.spend(10 + (result.height_bits() // 50 if type(result) is fmpq else 0))
             value = Balls({**self.point, dummy: num(index)}, self.budget).value(body)

@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
-from flint import fmpq
 
 from derive.checking import terms as t
 from derive.checking.floats import Array, on_arrays
@@ -24,11 +23,10 @@ def edges(goal: Goal) -> list[Term]:
     """The terms at whose zeros a formula changes or a domain ends."""
     found = []
     for term in t.subterms(*goal.terms):
-        if term.op in ("is", "log", "raise") or (
-            term.op == "pow" and (term.value < 0 or term.value.q > 1)
-        ):
+        divides = term.op == "pow" and term.value < 0
+        if term.op in ("is", "log", "raise") or divides or t.is_root(term):
             found.append(term.args[0])
-        elif term.op in ("floor", "factorial"):
+        elif term.op in ("floor", "factorial"):  # sin(πu) is zero where u is whole.
             found.append(t.apply("sin", t.mul(t.PI, term.args[0])))
     return list(dict.fromkeys(found))
 
@@ -39,13 +37,12 @@ def along(goal: Goal, base: Point, name: str, budget: Budget) -> Iterator[Point]
     watched = edges(goal)
     if len(watched) > _MOST_EDGES:
         raise t.Exhausted
-    size = sum(1 for _ in t.subterms(*watched))
-    budget.spend(20 * size)
+    budget.spend(20 * _size(*watched))
     found: list[float] = []
     for edge, values in zip(watched, on_arrays(watched, {**fixed, name: _GRID}), strict=True):
         low, high = _brackets(values)
         if len(low):
-            budget.spend(100 * sum(1 for _ in t.subterms(edge)))
+            budget.spend(100 * _size(edge))
             found += _closed_in(edge, fixed, name, low, high)
     roots = sorted({float(f"{root:.13g}") for root in found})
     for root in sorted(roots, key=abs):
@@ -54,16 +51,18 @@ def along(goal: Goal, base: Point, name: str, budget: Budget) -> Iterator[Point]
         yield from ({**base, name: _rational((a + b) / 2, (b - a) / 4)} for a, b in pairwise(roots))
 
 
+def _size(*terms: Term) -> int:
+    return sum(1 for _ in t.subterms(*terms))
+
+
 def _brackets(values: Array) -> tuple[Array, Array]:
     """Where the values change sign or dip toward zero, nearest the origin first."""
     size = np.abs(values)
     crossing = np.flatnonzero(np.sign(values[:-1]) * np.sign(values[1:]) < 0)
     dip = np.flatnonzero((size[1:-1] < size[:-2] * (1 - 1e-9)) & (size[1:-1] <= size[2:]))
     dip = dip[~np.isin(dip, crossing) & ~np.isin(dip + 1, crossing)]
-    low, high = (
-        _GRID[np.concatenate([crossing, dip])],
-        _GRID[np.concatenate([crossing + 1, dip + 2])],
-    )
+    low = _GRID[np.concatenate([crossing, dip])]
+    high = _GRID[np.concatenate([crossing + 1, dip + 2])]
     nearest = np.argsort(np.abs(low), kind="stable")[:_MOST_PER_EDGE]
     return low[nearest], high[nearest]
 
@@ -88,16 +87,18 @@ def _rational(value: float, within: float) -> Term:
         near = Fraction(value).limit_denominator(10**digits)
         if abs(near - Fraction(value)) <= within:
             break
-    return t.num(fmpq(near.numerator, near.denominator))
+    return t.from_fraction(near)
 
 
 def _near(root: float, integer: bool) -> Iterator[Term]:
+    """The exact values that a root may be, and some just to each side of it."""
     if integer:
         yield from (t.num(round(root) + step) for step in (0, -1, 1))
         return
     size = abs(root)
     yield _rational(root, size * 1e-11)
-    if (turns := _rational(root / np.pi, size * 1e-7)).value.q <= 24 and 0.01 < size < 100:
+    turns = _rational(root / np.pi, size * 1e-7)
+    if turns.value.q <= 24 and 0.01 < size < 100:
         yield t.mul(turns, t.PI)
     for step in (1e-3, 1e-9):
         gap = step * (size or 1)

@@ -11,13 +11,25 @@ from typing import Any
 from flint import fmpq
 
 from derive.checking import terms as t
-from derive.checking.lowering import SUMMED
-from derive.checking.ring import Generator, Poly, Quotient, Restart, Ring
+from derive.checking.bilinear import is_summed
+from derive.checking.ring import Factored, Generator, Poly, Quotient, Restart, Ring
 from derive.checking.terms import NONNEGATIVE, POSITIVE, Term, Undefined, Unsure
 from derive.notation import Domain
 from derive.notation.scope import DIMENSION
 
 MOST_MULTIPLES = {"exp": 10_000, "cos": 48, "root": 1_000}
+_MAX_POWER_TO_OPEN = 32
+
+
+def _meaning(kind: str, argument: Term) -> Term:
+    match kind:
+        case "log":
+            return t.apply("log", t.absolute(argument))
+        case "parity":
+            return t.power(t.MINUS_ONE, argument)
+        case "whole":
+            return argument
+    return t.apply(kind, argument)
 
 
 class Canonical(ABC):
@@ -74,6 +86,7 @@ class Canonical(ABC):
                 raise Undefined
             case "series" | "gcd":
                 raise Unsure
+        # Each remaining operation has a rule of its own name in a subclass.
         rule: Callable[..., Quotient] = getattr(self, "raised" if op == "raise" else op)
         return rule(*map(self.value, args))
 
@@ -87,7 +100,7 @@ class Canonical(ABC):
                 generator.integer = domain is not None and domain.integer
             elif term.op == "pi":
                 generator.signs = POSITIVE
-            else:
+            else:  # An algebraic number is a root of its polynomial.
                 *lower, lead = term.value[0]
                 rest = sum(c * generator.poly**e for e, c in enumerate(lower))
                 self.ring.relate(generator, len(lower), -rest / lead)
@@ -101,14 +114,15 @@ class Canonical(ABC):
     def generator(self, kind: str, argument: Quotient, signs: int = t.ANY) -> Generator:
         key = self.ring.key(kind, *argument)
         if key not in self.ring.by_key:
-            inner = self.ring.meaning(argument)
-            meanings = {"log": t.apply("log", t.absolute(inner)), "whole": inner}
-            meanings["parity"] = t.power(t.MINUS_ONE, inner)
-            self.ring.new(key, meanings.get(kind) or t.apply(kind, inner), argument).signs = signs
+            made = self.ring.new(key, _meaning(kind, self.ring.meaning(argument)), argument)
+            made.signs = signs
         return self.ring.by_key[key]
 
     def counted(self, kind: str, base: Quotient, amount: Any) -> tuple[Any, int]:
-        """A grain that all amounts of this base are multiples of, and this one's multiple."""
+        """A grain that all amounts of this base are multiples of, and this one's multiple.
+
+        So exp(x/2) and exp(x/3) are the cube and the square of one generator, exp(x/6).
+        """
         key = self.ring.key(kind, *base)
         first = abs(amount) if abs(amount.p) > 12 and kind != "root" else fmpq(1, amount.q)
         grain = self.ring.grains.setdefault(key, first)
@@ -132,7 +146,7 @@ class Canonical(ABC):
         whole = value[1].is_one() and all(c.q == 1 for c in value[0].coeffs())
         return whole and all(g.integer for g in self.ring.generators(value[0]))
 
-    def factored(self, value: Quotient) -> tuple[Any, list[tuple[Poly, int]]]:
+    def factored(self, value: Quotient) -> Factored:
         """A rational, and factors with exponents that are negative in the denominator."""
         top, bottom = self.ring.lowest(value)
         unit, above = self.poly_factors(top)
@@ -141,38 +155,44 @@ class Canonical(ABC):
             raise Unsure
         return unit / divisor, above + [(factor, -exponent) for factor, exponent in below]
 
-    def poly_factors(self, poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
-        """Factors, with unexpanded powers opened where that is cheap, and 1 - cos² as sin²."""
-        ring = self.ring
-        unit, factors = ring.factors(poly)
-        kinds = {g.kind: g for g in ring.generators(poly)} if factors else {}
+    def poly_factors(self, poly: Poly) -> Factored:
+        unit, factors = self.ring.factors(poly)
+        kinds = {g.kind for g in self.ring.generators(poly)} if factors else set()
         if "whole" in kinds:
-            opened = []
-            for factor, exponent in factors:
-                plain = factor
-                for g in ring.generators(factor):
-                    if (
-                        g.kind == "whole"
-                        and not g.constant
-                        and g.argument
-                        and plain.degrees()[g.index] <= 32
-                    ):
-                        plain = ring.substituted(plain, g, g.poly - g.argument[0], 1)
-                scale, pieces = ring.factors(ring.reduced(plain))
-                if (change := t.exact_power(scale, fmpq(exponent))) is None:
-                    raise Unsure
-                unit *= change
-                opened += [(piece, count * exponent) for piece, count in pieces]
-            factors = opened
-        for cosine in ring.generators(poly) if "cos" in kinds else []:
-            pair = [f for f in factors if f[0] in (cosine.poly - 1, cosine.poly + 1)]
-            if cosine.kind == "cos" and cosine.argument and len(pair) == 2:
-                shared = min(pair[0][1], pair[1][1])
-                factors = [(f, e - shared * ((f, e) in pair)) for f, e in factors]
-                factors = [f for f in factors if f[1]]
-                factors.append((self.generator("sin", cosine.argument).poly, 2 * shared))
-                unit *= (-1) ** shared
+            unit, factors = self.opened(unit, factors)
+        if "cos" in kinds:
+            for generator in self.ring.generators(poly):
+                if generator.kind == "cos":
+                    unit, factors = self.with_sine(generator, unit, factors)
         return unit, factors
+
+    def opened(self, unit: Any, factors: list[tuple[Poly, int]]) -> Factored:
+        """The same product, factored again with unexpanded powers opened where that is cheap."""
+        ring, found = self.ring, []
+        for factor, exponent in factors:
+            plain = factor
+            for g in ring.generators(factor):
+                cheap = plain.degrees()[g.index] <= _MAX_POWER_TO_OPEN
+                if g.kind == "whole" and g.argument and not g.constant and cheap:
+                    plain = ring.substituted(plain, g, g.poly - g.argument[0], 1)
+            scale, pieces = ring.factors(ring.reduced(plain))
+            if (change := t.exact_power(scale, fmpq(exponent))) is None:
+                raise Unsure
+            unit *= change
+            found += [(piece, count * exponent) for piece, count in pieces]
+        return unit, found
+
+    def with_sine(self, cosine: Generator, unit: Any, factors: list[tuple[Poly, int]]) -> Factored:
+        """The same product, with (cos - 1)(cos + 1) as -sin²."""
+        pair = cosine.poly - 1, cosine.poly + 1
+        exponents = [exponent for factor, exponent in factors if factor in pair]
+        if len(exponents) != 2 or not cosine.argument:
+            return unit, factors
+        shared = min(exponents)
+        left = [(f, exponent - shared if f in pair else exponent) for f, exponent in factors]
+        kept = [(f, exponent) for f, exponent in left if exponent]
+        sine = self.generator("sin", cosine.argument).poly
+        return unit * (-1) ** shared, [*kept, (sine, 2 * shared)]
 
     def total(self, body: Quotient, squares: bool) -> Quotient:
         """A sum over components, by linearity: w·x and w·w are generators."""
@@ -180,14 +200,13 @@ class Canonical(ABC):
         used = ring.generators(body[0])
         if any(g.kind == "whole" for g in used):
             raise Unsure
-        summed = [g for g in used if g.kind == "var" and g.meaning.value.endswith(f"[{SUMMED}]")]
+        summed = [g for g in used if is_summed(g.meaning) and g.kind == "var"]
         result = ring.constant(0)
         for monomial, coefficient in ring.grouped(body[0], summed):
-            each = (
-                self.value(t.var(DIMENSION))
-                if monomial.is_one()
-                else self.held(self.summed(monomial))
-            )
+            if monomial.is_one():
+                each = self.value(t.var(DIMENSION))
+            else:
+                each = self.held(self.summed(monomial))
             result = ring.sum(result, ring.product((coefficient, body[1]), each))
         if squares:
             self.decide(result, NONNEGATIVE, wanted=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from derive.checking import terms as t
-from derive.checking.ring import Generator, Poly, Quotient, Ring
+from derive.checking.ring import UNKNOWNS, Generator, Poly, Quotient, Ring
 from derive.checking.signs import Constraint, Factor, Signs, power_signs, product_signs
 from derive.checking.terms import NEGATIVE, NONZERO, POSITIVE, ZERO, Term, Undefined, Unsure
 from derive.notation import Domain
@@ -24,6 +24,8 @@ class Impossible(Exception):
 
 
 class Case(Signs):
+    """`facts` are the signs chosen. `others` is the proof's list of cases still to be read."""
+
     def __init__(self, ring: Ring, variables: Mapping[str, Domain], others: list[Case]) -> None:
         super().__init__(ring, variables)
         self.others = others
@@ -43,20 +45,23 @@ class Case(Signs):
         self.known, self.relied_on = {}, {}
 
     def solve(self, equation: Poly) -> bool:
+        """Whether the equation gave one unknown in terms of the rest."""
         used = self.ring.generators(equation)
-        degrees = equation.degrees()
-        options: list[tuple[bool, bool, int, Generator]] = []
-        for g in used:
-            if g.kind not in ("var", "total", "floor") or degrees[g.index] > 1:
-                continue
+
+        def is_solvable(g: Generator) -> bool:
+            if g.kind not in (*UNKNOWNS, "floor") or equation.degrees()[g.index] > 1:
+                return False
             if any(g.index in other.depends_on for other in used if other is not g):
-                continue
+                return False
             slope = equation.derivative(g.index)
-            if slope.is_constant() or not self.evident_signs(slope) & ZERO:
-                options.append((g.integer, not slope.is_constant(), g.index, g))
-        if not options:
+            return slope.is_constant() or not self.evident_signs(slope) & ZERO
+
+        def awkwardness(g: Generator) -> tuple[bool, bool, int]:
+            return g.integer, not equation.derivative(g.index).is_constant(), g.index
+
+        unknown = min(filter(is_solvable, used), key=awkwardness, default=None)
+        if unknown is None:
             return False
-        unknown = min(options, key=lambda option: option[:3])[3]
         slope = equation.derivative(unknown.index)
         value = slope * unknown.poly - equation, slope
         if unknown.integer and not self.is_whole(self.ring.lowest(value)):
@@ -77,6 +82,7 @@ class Case(Signs):
         return all(g.independent for g in used) and not any(g.integer for g in inputs)
 
     def split(self, factor: Factor, options: list[int]) -> None:
+        """Take the first option for the factor's sign, and leave a case for each of the others."""
         for signs in options[1:]:
             self.ring.budget.spend(20)
             other = Case(self.ring, self.variables, self.others)
@@ -95,6 +101,7 @@ class Case(Signs):
         settled, factors = self.sign_factors(value)
 
         def outcome(changed: Factor | None = None, to: int = 0) -> bool | None:
+            """The answer if one factor had the signs `to`, or None while it could go either way."""
             possible = settled
             for factor in factors:
                 own = power_signs(to if factor is changed else factor.signs, factor.exponent)
@@ -104,16 +111,16 @@ class Case(Signs):
             return None if possible & signs and possible & ~signs else bool(possible & signs)
 
         while (result := outcome()) is None:
-            factor, groups = next(
-                (factor, groups) for factor in factors if len(groups := _groups(factor, signs)) > 1
-            )
-            merged: dict[object, int] = {}
-            for group in groups:
+            factor = next(factor for factor in factors if len(_groups(factor, signs)) > 1)
+            # Groups that settle the question the same way share a case.
+            options: dict[tuple[str, int], int] = {}
+            for group in _groups(factor, signs):
                 then = outcome(factor, group)
-                if then is None or wanted in (None, then):
-                    label = group if then is None else str(then)
-                    merged[label] = merged.get(label, 0) | group
-            self.split(factor, list(merged.values()))
+                if then is None:
+                    options["open", group] = group
+                elif wanted in (None, then):
+                    options["settled", then] = options.get(("settled", then), 0) | group
+            self.split(factor, list(options.values()))
         return result
 
     def truth(self, term: Term, wanted: bool | None = None) -> bool:
@@ -121,33 +128,36 @@ class Case(Signs):
             case "is":
                 return self.decide(self.value(term.args[0]), term.value, wanted)
             case "same":
-                left, (top, bottom) = map(self.value, term.args)
-                return self.decide(self.ring.sum(left, (-top, bottom)), ZERO, wanted)
+                return self.decide(self.ring.difference(*map(self.value, term.args)), ZERO, wanted)
             case "and" | "or":
-                # Only the last part, or one that can settle the whole, may drop cases.
-                going_on = term.op == "and"
-                for part in term.args:
-                    settles = wanted == going_on or part is term.args[-1]
-                    if self.truth(part, wanted if settles else None) != going_on:
-                        return not going_on
-                return going_on
+                return self.joined_truth(term.args, term.op == "or", wanted)
             case "agree":
                 first = self.truth(term.args[0])
-                return (
-                    self.truth(term.args[1], None if wanted is None else first == wanted) == first
-                )
-        try:
+                second_wanted = None if wanted is None else first == wanted
+                return self.truth(term.args[1], second_wanted) == first
+        try:  # What is left is "meaningful".
             return self.truth(term.args[0], wanted)
         except Undefined:
             return False
 
+    def joined_truth(self, parts: tuple[Term, ...], decisive: bool, wanted: bool | None) -> bool:
+        """One part that is `decisive` settles the whole: true for `or`, and false for `and`."""
+        for place, part in enumerate(parts, 1):
+            # A part may drop a case only where its being unwanted makes the whole unwanted.
+            may_drop = wanted != decisive or place == len(parts)
+            if self.truth(part, wanted if may_drop else None) == decisive:
+                return decisive
+        return not decisive
+
     def need(self, value: Quotient, signs: int) -> None:
         hole = self.reading == ANSWER and signs == NONZERO and self.forgives_holes
-        skip = self.reading == KEY or (hole and self.is_thin(value[0]))
-        if not self.decide(value, signs, wanted=skip or None):
+        # Nothing is asked where the key is undefined, or at a removable hole in the answer.
+        only_where_defined = self.reading == KEY or (hole and self.is_thin(value[0]))
+        if not self.decide(value, signs, wanted=True if only_where_defined else None):
             raise Undefined
 
     def rely_on(self, key: object, level: Any = 0) -> None:
+        """The answer may use what the key has used, since it is defined wherever the key is."""
         if self.reading == KEY:
             self.relied_on[key] = min(level, self.relied_on.get(key, level))
         elif key not in self.relied_on or level < self.relied_on[key]:

@@ -25,10 +25,12 @@ def simplest_between(low: Any, high: Any) -> Any:
         return fmpq(0)
     if low is None or low < 0:
         return -simplest_between(-high, None if low is None else -low)
+    # The continued fraction that both ends share, closed by the least term between theirs.
     wholes = []
     while high is not None and low.floor() + 1 >= high:
-        wholes.append(whole := low.floor())
-        low, high = 1 / (high - whole), None if low == whole else 1 / (low - whole)
+        whole = low.floor()
+        wholes.append(whole)
+        low, high = 1 / (high - whole), (None if low == whole else 1 / (low - whole))
     value = fmpq(low.floor() + 1)
     for whole in reversed(wholes):
         value = whole + 1 / value
@@ -36,30 +38,29 @@ def simplest_between(low: Any, high: Any) -> Any:
 
 
 class Cells:
+    """Each generator is an axis, at a level. `cuts` and `checks` belong to their last level."""
+
     def __init__(self, constraints: list[Constraint], ring: Ring) -> None:
         self.ring = ring
+        # Whether finding no point proves that there is none.
         self.complete = True
         degrees = [poly.degrees() for poly, _ in constraints]
         used = {g for poly, _ in constraints for g in ring.generators(poly)}
-        # Integers come first, where skipping a cell without one is safe; low degrees come last.
-        self.order = sorted(
-            used,
-            key=lambda g: (
-                not g.constant,
-                not g.integer,
-                -max(d[g.index] for d in degrees),
-                -g.index,
-            ),
-        )
+
+        def position(g: Generator) -> tuple[bool, bool, int, int]:
+            """Integers come early, where skipping a cell without one is safe; low degrees last."""
+            return not g.constant, not g.integer, -max(d[g.index] for d in degrees), -g.index
+
+        self.order = sorted(used, key=position)
         self.checks: list[list[Constraint]] = [[] for _ in used]
         self.cuts: list[dict[int, Poly]] = [{} for _ in used]
         for poly, signs in constraints:
             self.checks[self.level(poly)].append((poly, signs))
             self.cut(poly)
         # An open set that is not empty has a point off every boundary.
-        self.open = not any(signs & ZERO for _, signs in constraints) and not any(
-            g.integer for g in used
-        )
+        strict = not any(signs & ZERO for _, signs in constraints)
+        self.open = strict and not any(g.integer for g in used)
+        # The minimal polynomial of each coordinate chosen so far that is a root.
         self.minimal: dict[int, Poly] = {}
         for level in reversed(range(1, len(used))):
             self.project(level)
@@ -88,6 +89,7 @@ class Cells:
         return a.resultant(b, generator.index)
 
     def project(self, level: int) -> None:
+        """Cut the levels beneath wherever a root at this one can appear, vanish or meet another."""
         generator, polys = self.order[level], list(self.cuts[level].values())
         for poly in polys:
             groups = self.ring.grouped(poly, [generator])
@@ -135,30 +137,36 @@ class Cells:
             raise Unsure
         return roots
 
+    def samples(self, level: int, values: Values) -> list[tuple[Term, Poly | None]]:
+        """A value in each cell above the point, the simplest first, with a root's polynomial."""
+        roots = self.roots(level, values)
+        starts = [None, *(root.high for root, _ in roots)]
+        ends = [*(root.low for root, _ in roots), None]
+        samples = [(t.num(x), None) for x in map(simplest_between, starts, ends)]
+        if not self.open:
+            samples += [(root.value, poly) for root, poly in roots]
+        return sorted(samples, key=lambda sample: _complexity(sample[0]))
+
     def point(self, values: Values, level: int = 0, pinned: bool = True) -> Values | None:
         """`pinned`: the coordinates so far are the only ones in their cells."""
         if level == len(self.order):
             return values
-        generator, roots = self.order[level], self.roots(level, values)
-        edges = [None, *(edge for root, _ in roots for edge in (root.low, root.high)), None]
-        samples = [
-            (t.num(simplest_between(*edges[i : i + 2])), None) for i in range(0, len(edges), 2)
-        ]
-        samples += [(root.value, poly) for root, poly in roots if not self.open]
-        samples.sort(
-            key=lambda s: s[0].value.height_bits() if s[0].op == "num" else t.MAX_EXACT_BITS
-        )
-        for value, poly in samples:
+        generator = self.order[level]
+        for value, poly in self.samples(level, values):
             trial = {**values, generator.index: value}
             self.minimal[generator.index] = poly
             if not all(self.sign(p, trial) & signs for p, signs in self.checks[level]):
                 continue
-            if generator.integer and (value.op != "num" or value.value.q > 1):
+            if generator.integer and not t.is_whole_number(value):
                 # Other points of the cell beneath may have an integer above them.
                 self.complete = self.complete and pinned
             elif found := self.point(trial, level + 1, pinned and poly is not None):
                 return found
         return None
+
+
+def _complexity(value: Term) -> int:
+    return int(value.value.height_bits()) if value.op == "num" else t.MAX_EXACT_BITS
 
 
 def point_where(constraints: list[Constraint], ring: Ring) -> Values | None:

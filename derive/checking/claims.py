@@ -7,9 +7,10 @@ from fractions import Fraction
 from flint import fmpq
 
 from derive.checking import terms as t
+from derive.checking.bilinear import AnyDimension
 from derive.checking.deciding import Decider, Finding, is_proved
 from derive.checking.goal import Goal
-from derive.checking.lowering import AnyDimension, Lowering, Memory
+from derive.checking.lowering import Lowering, Memory
 from derive.checking.sampling import plainest, probe, scattered
 from derive.checking.terms import Budget, Exhausted, Term, Unsure
 from derive.checking.trials import Result, Trials

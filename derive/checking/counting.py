@@ -7,18 +7,21 @@ from flint import fmpq, fmpz
 from derive.checking import terms as t
 from derive.checking.balls import MAX_FACTORIAL
 from derive.checking.canonical import Canonical
-from derive.checking.ring import Quotient, Restart
+from derive.checking.ring import Quotient, Restart, scaled
 from derive.checking.terms import POSITIVE, Undefined
+
+_MOST_STEPS_DOWN = 50
 
 
 class Counting(Canonical, ABC):
     def floor(self, argument: Quotient) -> Quotient:
+        """Whole parts come outside: floor(n + x + 3/2) is n + 1 + floor(x + 1/2)."""
         ring = self.ring
         whole, rest = ring.zero, ring.constant(0)
         for amount, base in ring.parts(argument):
             taken = amount.floor() if self.is_whole(base) else 0
             whole += base[0] * taken
-            rest = ring.sum(rest, (base[0] * (amount - taken), base[1]))
+            rest = ring.sum(rest, scaled(base, amount - taken))
         if rest[0].is_constant() and rest[1].is_constant():
             return whole, ring.one
         generator = self.generator("floor", ring.lowest(rest))
@@ -29,7 +32,9 @@ class Counting(Canonical, ABC):
         """Counted down from the highest of its kind, which is defined whenever a lower one is."""
         ring = self.ring
         top, bottom = ring.lowest(argument)
-        offset = sum((c for c, base in ring.parts(argument) if base[0] == base[1]), fmpq(0)).floor()
+        # The argument is a stem, plus a whole offset: n + 2, say.
+        constants = (amount for amount, base in ring.parts(argument) if base[0] == base[1])
+        offset = sum(constants, fmpq(0)).floor()
         stem = top - bottom * offset, bottom
         if stem[0].is_zero() and offset <= MAX_FACTORIAL:
             if offset < 0:
@@ -40,7 +45,7 @@ class Counting(Canonical, ABC):
         if not above_poles:
             self.rely_on(key, offset)
         highest = ring.grains.setdefault(key, offset)
-        if abs(highest - offset) > 50:
+        if abs(highest - offset) > _MOST_STEPS_DOWN:
             highest = offset
         if offset > highest:
             ring.grains[key] = offset

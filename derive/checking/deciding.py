@@ -1,6 +1,7 @@
 """Settling a goal: one probe, then proof, then a search for what the proof left in doubt."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -18,6 +19,10 @@ _SCATTERED = 60
 _FEWEST_AGREEING = 8
 _MOST_DOUBTS = 40
 _SIMPLIFIED_VARIABLES = 24
+_SIMPLIFYING_BUDGET = 60_000
+# A variable with more values than this to try is taken to range over a line.
+_FEW_VALUES = 12
+_MOST_LINES = 4
 
 
 @dataclass
@@ -55,7 +60,7 @@ class Decider:
         except Exhausted:
             return None
         if result is Result.FAILS or (result is Result.UNDEFINED and not point):
-            return self.simplest(goal, point, result)
+            return _simplest(goal, point, result, seen_quickly=True)
         return Finding("proof") if not point and result is Result.HOLDS else None
 
     def decide(self, goal: Goal) -> Finding:
@@ -64,41 +69,44 @@ class Decider:
     def settle(self, goal: Goal) -> Finding:
         search = _Search(goal, self.search)
         try:
-            try:
+            with suppress(Exhausted):
                 for doubt in islice(doubts(goal, self.proof), _MOST_DOUBTS):
                     search.follow(doubt)
                 if not search.doubts:
                     return Finding("proof")
                 search.mapped = len(search.doubts) < _MOST_DOUBTS
-            except Exhausted:
-                pass
             agrees = search.run(self.proof)
         except _Refuted as refuted:
-            return self.simplest(goal, refuted.point, refuted.result)
+            return _simplest(goal, refuted.point, refuted.result)
         except (Exhausted, Unsure):
             return Finding("unknown")
         return Finding("numeric" if agrees and not goal.statements else "unknown")
 
-    def simplest(self, goal: Goal, point: Point, result: Result) -> Finding:
-        """Make each coordinate in turn as simple as it can be and still show the fault."""
-        trials = Trials(goal, Budget(60_000))
-        try:
-            subtle = trials.quick(point) is not result
-            for name in list(goal.variables)[:_SIMPLIFIED_VARIABLES]:
-                for value in choices(goal.variables[name]).simple:
-                    if point[name].op == "num" == value.op and value.value == point[name].value:
-                        break
-                    trial = {**point, name: value}
-                    found = trials.careful(trial, exact=True) if subtle else trials.quick(trial)
-                    if found in (result, Result.FAILS) and trials.refutes(trial, found):
-                        point, result = trial, found
-                        break
-        except (Exhausted, Unsure):
-            pass
-        return Finding("counterexample", point)
+
+def _simplest(goal: Goal, point: Point, result: Result, seen_quickly: bool = False) -> Finding:
+    """Make each coordinate in turn as simple as it can be and still show the fault."""
+    trials = Trials(goal, Budget(_SIMPLIFYING_BUDGET))
+    with suppress(Exhausted, Unsure):
+        seen_quickly = seen_quickly or trials.quick(point) is result
+        for name in islice(goal.variables, _SIMPLIFIED_VARIABLES):
+            for value in choices(goal.variables[name]).simple:
+                if point[name].op == "num" == value.op and value.value == point[name].value:
+                    break
+                trial = {**point, name: value}
+                found = trials.quick(trial) if seen_quickly else trials.careful(trial, exact=True)
+                if found in (result, Result.FAILS) and trials.refutes(trial, found):
+                    point, result = trial, found
+                    break
+    return Finding("counterexample", point)
+
+
+def _is_ordinary(point: Point) -> bool:
+    return all(x.op == "num" and abs(x.value) <= 5 for x in point.values())
 
 
 class _Search:
+    """Visits points until one refutes the goal, and then raises _Refuted."""
+
     def __init__(self, goal: Goal, budget: Budget) -> None:
         self.goal = goal
         self.budget = budget
@@ -130,36 +138,50 @@ class _Search:
     def run(self, proof: Budget) -> bool:
         """Whether the goal held, as far as could be seen, on enough points of every piece."""
         goal = self.goal
-        outside = [
-            p
-            for p in [probe(goal), *scattered(goal, _SCATTERED)]
-            if self.visit(p) is Result.OUTSIDE
-        ]
+        outside = []
+        for point in [probe(goal), *scattered(goal, _SCATTERED)]:
+            if self.visit(point) is Result.OUTSIDE:
+                outside.append(point)
         # Huge values may be out of reach. An ordinary one that is could hide anything.
-        blind = any(
-            all(x.op == "num" and abs(x.value) <= 5 for x in p.values()) for p in self.unsure
-        )
-        for point in grid(goal) if any(x.op == "raise" for x in t.subterms(*goal.terms)) else ():
-            self.visit(point)
+        blind = any(map(_is_ordinary, self.unsure))
+        if t.uses(goal.terms, "raise"):
+            for point in grid(goal):
+                self.visit(point)
         if len(self.agreeing) < _FEWEST_AGREEING:
             for point in self.moved_inside(outside, proof):
                 self.visit(point)
-        moving = [name for name, domain in goal.variables.items() if len(choices(domain).wide) > 12]
-        from derive.checking.breakpoints import along, edges  # NumPy is slow to import.
-
-        if moving and edges(goal):
-            bases = [*(d.point for d in self.doubts if d.point), *self.agreeing[:1], probe(goal, 1)]
-            for base in bases[-1 if len(goal.variables) == 1 else -3 :]:
-                for name in moving[:4]:
-                    for point in along(goal, base, name, self.budget):
-                        self.visit(point)
-        # A search along one line finds every piece but a single point at which a value jumps.
-        pieces = len(moving) > 1 and any(x.op in ("if", "floor") for x in t.subterms(*goal.terms))
-        hidden = [doubt for doubt in self.doubts if pieces or (goal.jumps and doubt.thin)]
-        if ((pieces or goal.jumps) and not self.mapped) or not all(map(self.reached, hidden)):
+        moving = [
+            n for n, domain in goal.variables.items() if len(choices(domain).wide) > _FEW_VALUES
+        ]
+        if moving:
+            self.visit_breakpoints(moving)
+        if not self.saw_every_piece(moving) or blind:
             return False
         enough = _FEWEST_AGREEING if moving else 1
-        return len(self.agreeing) >= max(enough, 2 * len(self.unsure)) and not blind
+        return len(self.agreeing) >= max(enough, 2 * len(self.unsure))
+
+    def visit_breakpoints(self, moving: list[str]) -> None:
+        from derive.checking.breakpoints import along, edges  # NumPy is slow to import.
+
+        goal = self.goal
+        if not edges(goal):
+            return
+        bases = [*(d.point for d in self.doubts if d.point), *self.agreeing[:1], probe(goal, 1)]
+        # With one variable, every base lies on the same line.
+        for base in bases[-1:] if len(goal.variables) == 1 else bases[-3:]:
+            for name in moving[:_MOST_LINES]:
+                for point in along(goal, base, name, self.budget):
+                    self.visit(point)
+
+    def saw_every_piece(self, moving: list[str]) -> bool:
+        """A search along one line finds every piece but a single point at which a value jumps."""
+        if len(moving) > 1 and t.uses(self.goal.terms, "if", "floor"):
+            easily_missed = self.doubts
+        elif self.goal.jumps:
+            easily_missed = [doubt for doubt in self.doubts if doubt.thin]
+        else:
+            return True
+        return self.mapped and all(map(self.reached, easily_missed))
 
     def reached(self, doubt: Doubt) -> bool:
         seen = self.holes + self.agreeing
@@ -168,13 +190,16 @@ class _Search:
     def moved_inside(self, points: list[Point], proof: Budget) -> Iterator[Point]:
         """Points that meet the assumptions, found by solving for one variable at a time."""
         names = list(self.goal.variables)
-        for turn, point in enumerate(points if self.goal.assumptions and len(names) > 1 else []):
+        if not self.goal.assumptions or len(names) < 2:
+            return
+        for turn, point in enumerate(points):
             if len(self.agreeing) >= 2 * _FEWEST_AGREEING:
                 return
             free = names[turn % len(names)]
             fixed = {name: value for name, value in point.items() if name != free}
             assumptions = [t.at(assumption, fixed) for assumption in self.goal.assumptions]
             anywhere = Goal({free: self.goal.variables[free]}, assumptions, t.NEVER)
+            # Any point of the assumptions is a doubt about a goal that never holds.
             doubt = next(doubts(anywhere, proof), None)
             if doubt and doubt.point:
                 yield {**doubt.point, **fixed}

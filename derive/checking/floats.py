@@ -13,6 +13,13 @@ from derive.checking.terms import NEGATIVE, POSITIVE, ZERO, Term
 from derive.notation import Node, Scope
 
 Array = Any
+
+
+def _factorial(x: float) -> float:
+    is_pole = x <= -1 and x % 1 == 0
+    return gamma(x + 1) if -170 < x < 170 and not is_pole else np.nan
+
+
 _PRIMITIVES: dict[str, Callable[[Array], Array]] = {
     "exp": np.exp,
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
@@ -20,9 +27,7 @@ _PRIMITIVES: dict[str, Callable[[Array], Array]] = {
     "cos": np.cos,
     "atan": np.arctan,
     "floor": np.floor,
-    "factorial": np.vectorize(
-        lambda x: gamma(x + 1) if -170 < x < 170 and (x > -1 or x % 1) else np.nan, otypes=[float]
-    ),
+    "factorial": np.vectorize(_factorial, otypes=[float]),
 }
 
 
@@ -55,14 +60,16 @@ class Floats:
                 return np.nan_to_num(args[0])
             case "pow":
                 exponent = self.value(Term("num", (), term.value))
-                size = _power(np.abs(args[0]) if term.value.q % 2 else args[0], exponent)
-                return size * np.sign(args[0]) if term.value.p % 2 and term.value.q % 2 else size
+                if term.value.q % 2 == 0:
+                    return _power(args[0], exponent)
+                size = _power(np.abs(args[0]), exponent)  # An odd root of a negative is real.
+                return size * np.sign(args[0]) if term.value.p % 2 else size
             case "raise":
                 return _power(*args)
-            case "is" | "same":
-                gap, signs = (args[0], term.value) if term.op == "is" else (args[0] - args[1], ZERO)
-                sign = np.where(gap > 0, POSITIVE, np.where(gap < 0, NEGATIVE, ZERO))
-                return np.where(np.isnan(gap), np.nan, sign & signs > 0)
+            case "is":
+                return _has_sign(args[0], term.value)
+            case "same":
+                return _has_sign(args[0] - args[1], ZERO)
             case "if":
                 return np.where(np.isnan(args[0]), np.nan, np.where(args[0] == 1, *args[1:]))
             case "pi":
@@ -73,6 +80,11 @@ class Floats:
             case op if op in _PRIMITIVES:
                 return _PRIMITIVES[op](args[0])
         return np.float64(np.nan)
+
+
+def _has_sign(values: Array, signs: int) -> Array:
+    sign = np.select([values > 0, values < 0], [POSITIVE, NEGATIVE], ZERO)
+    return np.where(np.isnan(values), np.nan, (sign & signs) > 0)
 
 
 def _power(base: Array, exponent: Array) -> Array:

@@ -11,6 +11,7 @@ from derive.checking.ring import Ring
 from derive.checking.signs import Constraint
 from derive.checking.terms import NEGATIVE, NONZERO, POSITIVE, ZERO
 
+# Generators' indices with their exponents. The empty one is the constant term's.
 Monomial = tuple[tuple[int, int], ...]
 # Coefficients of a sum that is at least zero, and whether it is more.
 Row = tuple[dict[Monomial, Any], bool]
@@ -23,11 +24,15 @@ def contradictory(constraints: list[Constraint], ring: Ring) -> bool:
     unequal: list[list[Row]] = []
     for poly, signs in constraints:
         row = {tuple((g.index, e) for g, e in powers): c for c, powers in ring.monomials(poly)}
-        sides = {POSITIVE: row, NEGATIVE: {monomial: -c for monomial, c in row.items()}}
+        negated = {monomial: -c for monomial, c in row.items()}
+        strict = not signs & ZERO
         if signs == NONZERO:
-            unequal.append([(side, True) for side in sides.values()])
-        else:
-            rows += [(sides[s], not signs & ZERO) for s in sides if not signs & (NONZERO - s)]
+            unequal.append([(row, strict), (negated, strict)])
+        if not signs & NEGATIVE:
+            rows.append((row, strict))
+        if not signs & POSITIVE:
+            rows.append((negated, strict))
+    # A square is never negative.
     monomials = dict.fromkeys(m for row, _ in rows for m in row if m)
     rows += [({m: fmpq(1)}, False) for m in monomials if all(e % 2 == 0 for _, e in m)]
     branches = product(*unequal[-_MAX_BRANCHINGS:])
@@ -55,22 +60,37 @@ def _eliminated(rows: list[Row], ring: Ring) -> bool:
     while len(rows) <= _MAX_ROWS:
         ring.budget.spend(10 * len(rows))
         rows = [_tightened(row, ring) for row in rows]
-        counts: dict[Monomial, list[int]] = {}
-        for terms, strict in rows:
-            unknowns = [monomial for monomial in terms if monomial]
-            if not unknowns and (terms.get((), 0) < 0 or (strict and terms.get((), 0) == 0)):
-                return True
-            for monomial in unknowns:
-                counts.setdefault(monomial, [0, 0])[terms[monomial] > 0] += 1
-        if not counts:
+        if any(map(_is_false, rows)):
+            return True
+        pairs = _pairs_of_bounds(rows)
+        if not pairs:
             break
-        chosen = min(counts, key=lambda m: (_is_whole(m, ring), counts[m][0] * counts[m][1]))
-        ring.budget.spend(5 * counts[chosen][0] * counts[chosen][1])
+        # Integers are kept to the last, where they can be tightened.
+        chosen = min(pairs, key=lambda monomial: (_is_whole(monomial, ring), pairs[monomial]))
+        ring.budget.spend(5 * pairs[chosen])
         rows = list(_without(chosen, rows))
     return False
 
 
+def _is_false(row: Row) -> bool:
+    """Whether the row has no unknown left, and does not hold."""
+    terms, strict = row
+    constant = terms.get((), 0)
+    return not any(terms) and bool(constant <= 0 if strict else constant < 0)
+
+
+def _pairs_of_bounds(rows: list[Row]) -> dict[Monomial, int]:
+    """How many rows it would make to eliminate each unknown."""
+    is_lower: dict[Monomial, list[bool]] = {}
+    for terms, _ in rows:
+        for monomial, coefficient in terms.items():
+            if monomial:
+                is_lower.setdefault(monomial, []).append(coefficient > 0)
+    return {m: bounds.count(True) * bounds.count(False) for m, bounds in is_lower.items()}
+
+
 def _without(unknown: Monomial, rows: list[Row]) -> Iterator[Row]:
+    """The rows that lack the unknown, and each of its lower bounds set against each upper."""
     yield from (row for row in rows if unknown not in row[0] and any(row[0]))
     lower = [row for row in rows if row[0].get(unknown, 0) > 0]
     upper = [row for row in rows if row[0].get(unknown, 0) < 0]

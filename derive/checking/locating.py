@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, floor, pi
+from math import ceil, floor, inf, pi
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
@@ -18,32 +18,51 @@ if TYPE_CHECKING:
 
 _MOST_TURNS = 8
 _MAX_DEGREE = 12
+# An angle is recognised where it is a multiple of π over this.
+_PARTS_OF_PI = 120
 
 
 def located(case: Signs, poly: Poly, varying: list[Generator]) -> Quotient | None:
-    """A constant with the polynomial's sign, or None if the polynomial is of another kind."""
+    """A constant with the polynomial's sign, or None where its zeros cannot be listed.
+
+    The `varying` generators are all exponentials, or else all sines and cosines.
+    """
     ring, argument = case.ring, varying[0].argument
-    periodic = varying[0].kind != "exp"
-    if not argument or any(
-        g.argument != argument or (g.kind != "exp") != periodic for g in varying
-    ):
+    if not argument or any(g.argument != argument for g in varying):
         return None
-    low, high = _bounds(case, argument) if periodic else (-float("inf"), float("inf"))
-    if periodic and not high - low < 2 * pi * _MOST_TURNS:
-        return None
-    values = _root_values(case, poly, case.generator("cos", argument) if periodic else varying[0])
-    if values is None:
-        return None
-    if periodic:
-        turns = range(floor(low / 2 / pi) - 1, ceil(high / 2 / pi) + 2)
-        angles = [angle for value in values for angle in _angles(case, value)]
-        zeros = [t.add(angle, t.mul(t.num(2 * turn), t.PI)) for angle in angles for turn in turns]
+    if varying[0].kind == "exp":
+        low, high = -inf, inf
+        zeros = _exponential_zeros(case, poly, varying[0])
     else:
-        zeros = [t.apply("log", x) for x in values if constant_sign(x, ring.budget) == POSITIVE]
+        low, high = _bounds(case, argument)
+        zeros = _periodic_zeros(case, poly, argument, low, high)
+    if zeros is None:
+        return None
     place = _place(case, argument, sorted(zeros, key=lambda zero: _near(case, zero)), low, high)
     there = {g.index: g.meaning for g in ring.generators(poly)}
     there |= {g.index: t.apply(g.kind, place) for g in varying}
     return case.value(ring.term(poly, there))
+
+
+def _exponential_zeros(case: Signs, poly: Poly, exponential: Generator) -> list[Term] | None:
+    values = _root_values(case, poly, exponential)
+    if values is None:
+        return None
+    return [t.apply("log", x) for x in values if constant_sign(x, case.ring.budget) == POSITIVE]
+
+
+def _periodic_zeros(
+    case: Signs, poly: Poly, argument: Quotient, low: float, high: float
+) -> list[Term] | None:
+    """Angles that include every zero from a turn below `low` to a turn above `high`."""
+    if not high - low < 2 * pi * _MOST_TURNS:
+        return None
+    cosines = _root_values(case, poly, case.generator("cos", argument))
+    if cosines is None:
+        return None
+    turns = range(floor(low / 2 / pi) - 1, ceil(high / 2 / pi) + 2)
+    angles = [angle for cosine in cosines for angle in _angles(case, cosine)]
+    return [t.add(angle, t.mul(t.num(2 * turn), t.PI)) for angle in angles for turn in turns]
 
 
 def _near(case: Signs, term: Term) -> float:
@@ -53,7 +72,7 @@ def _near(case: Signs, term: Term) -> float:
 
 def _bounds(case: Signs, argument: Quotient) -> tuple[float, float]:
     """Limits on a multiple of one variable, from the facts that compare it with a constant."""
-    low, high = -float("inf"), float("inf")
+    low, high = -inf, inf
     top, bottom = argument
     if not bottom.is_one() or len(top) > 1 or top.total_degree() > 1:
         return low, high
@@ -64,15 +83,18 @@ def _bounds(case: Signs, argument: Quotient) -> tuple[float, float]:
         if slope and slope.is_constant() and all(g.constant for g in case.ring.generators(rest)):
             edge = _near(case, case.ring.term(-rest * scale / slope))
             signs = signs if slope.leading_coefficient() > 0 else t.mirrored(signs)
-            low = low if signs & NEGATIVE else max(low, edge - 1e-6 * (1 + abs(edge)))
-            high = high if signs & POSITIVE else min(high, edge + 1e-6 * (1 + abs(edge)))
+            margin = 1e-6 * (1 + abs(edge))
+            if not signs & NEGATIVE:
+                low = max(low, edge - margin)
+            if not signs & POSITIVE:
+                high = min(high, edge + margin)
     return low, high
 
 
 def _root_values(case: Signs, poly: Poly, unknown: Generator) -> list[Term] | None:
     """Values of the unknown that include all at which the polynomial is zero."""
     ring = case.ring
-    for other in ring.related:
+    for other in ring.related:  # Eliminate sines and surds.
         if poly.degrees()[other.index] > 0:
             if poly.total_degree() * other.degree > 2 * _MAX_DEGREE or len(poly) > 30:
                 return None
@@ -90,10 +112,14 @@ def _angles(case: Signs, cosine: Term) -> list[Term]:
     budget = case.ring.budget
     above, below = t.sub(t.ONE, cosine), t.add(t.ONE, cosine)
     signs = [constant_sign(side, budget) for side in (above, below)]
-    if signs != [POSITIVE, POSITIVE]:
-        return [] if NEGATIVE in signs else [t.NOUGHT if signs[0] == ZERO else t.PI]
+    if NEGATIVE in signs:
+        return []
+    if ZERO in signs:
+        return [t.NOUGHT if signs[0] == ZERO else t.PI]
+    # The half-angle formula: tan²(θ/2) = (1 - cos θ)/(1 + cos θ).
     angle = t.mul(t.num(2), t.apply("atan", t.sqrt(t.div(above, below))))
-    plain = t.mul(t.num(fmpq(min(119, max(1, round(_near(case, angle) / pi * 120))), 120)), t.PI)
+    parts = min(_PARTS_OF_PI - 1, max(1, round(_near(case, angle) / pi * _PARTS_OF_PI)))
+    plain = t.mul(t.num(fmpq(parts, _PARTS_OF_PI)), t.PI)
     if constant_sign(t.sub(t.apply("cos", plain), cosine), budget) == ZERO:
         angle = plain
     return [angle, t.neg(angle)]
@@ -107,11 +133,9 @@ def _place(case: Signs, argument: Quotient, zeros: list[Term], low: float, high:
         if previous and near - _near(case, previous) < 1e-9 * (1 + abs(near)):
             raise Unsure
         if near >= low:
-            top, bottom = case.value(zero)
-            gap = ring.sum(argument, (-top, bottom))
+            gap = ring.difference(argument, case.value(zero))
             if near > high or not case.decide(gap, NONNEGATIVE):
-                middle = previous and t.mul(t.num(fmpq(1, 2)), t.add(previous, zero))
-                return middle or t.sub(zero, t.ONE)
+                return t.mul(t.HALF, t.add(previous, zero)) if previous else t.sub(zero, t.ONE)
             if case.decide(gap, ZERO):
                 return zero
         previous = zero

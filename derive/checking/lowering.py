@@ -7,11 +7,11 @@ from math import factorial
 from flint import fmpq
 
 from derive.checking import terms as t
-from derive.checking.terms import Term, Unsure
-from derive.notation import FUNCTIONS, Domain, NotationError, Scope, components, shape_of, to_plain
+from derive.checking.terms import Term
+from derive.notation import FUNCTIONS, Domain, NotationError, Scope, components, to_plain
 from derive.notation.errors import MAX_NODES
 from derive.notation.reading import meaning_of
-from derive.notation.scope import DIMENSION, REAL
+from derive.notation.scope import REAL
 from derive.notation.shapes import is_infinite
 from derive.notation.tree import (
     INFINITY,
@@ -32,10 +32,10 @@ from derive.notation.tree import (
     Power,
     Relation,
     Series,
+    entries,
     holds_any,
     joined,
-    number,
-    rational,
+    membership,
     relation,
 )
 
@@ -54,24 +54,9 @@ _ARITHMETIC: dict[type, Callable[..., Term]] = {
     Divide: t.div,
 }
 _CONSTANTS = {"pi": t.PI, "e": t.apply("exp", t.ONE)}
-# In any dimension a vector is one component: `w[#]` under a total, and `w[*]` outside it.
-SUMMED, ANY_ONE = "#", "*"
+_MAX_FALLING_FACTORS = 50
+# A key's terms and variables, and whether it jumps, for each way in which it has been lowered.
 Memory = dict[object, tuple[list[Term], dict[str, Domain], bool]]
-
-
-def membership(member: Node, among: Node) -> Node:
-    """`member in among`, as equations and inequalities."""
-    if not isinstance(among, Listing):
-        return joined("or", [membership(member, part) for part in among.args])
-    if among.brackets in ("{}", ""):
-        return joined("or", [relation(member, "=", item) for item in among.args])
-    signs = tuple("<" if bracket in "()" else "<=" for bracket in among.brackets)
-    return Relation(signs, args=(among.args[0], member, among.args[1]))
-
-
-def entries(node: Node) -> list[Node]:
-    is_list = isinstance(node, Listing)
-    return [entry for item in node.args for entry in entries(item)] if is_list else [node]
 
 
 class Lowering:
@@ -82,6 +67,7 @@ class Lowering:
         self.dim = dim
         self.variables: dict[str, Domain] = {}
         self.jumps = False
+        # The indices of open sums, or a function's arguments while it is `defining`.
         self.bound: dict[str, Term] = {}
         self.defining = False
         self.work = 0
@@ -130,7 +116,7 @@ class Lowering:
             name = node.name
             return self.bound.get(name) or self.variable(name, self.scope.domain(name) or REAL)
         if type(node) is Number:
-            return Term("num", (), fmpq(*node.value.as_integer_ratio()))
+            return t.from_fraction(node.value)
         if operation := _ARITHMETIC.get(type(node)):
             return operation(*map(self.term, node.args))
         match node:
@@ -147,7 +133,7 @@ class Lowering:
             case Index(args=[Name(name), *indices]):
                 return self.variable(f"{name}[{','.join(map(to_plain, indices))}]")
             case Piecewise():
-                self.jumps |= not self.defining
+                self.jumps |= not self.defining  # A function's row says whether it jumps.
                 rest = t.UNDEFINED
                 for piece, condition in reversed(node.pieces):
                     rest = t.choice(self.condition(condition), self.term(piece), rest)
@@ -165,16 +151,12 @@ class Lowering:
         return Term("series", (body, first, last), (dummy, node.operation))
 
     def function(self, node: Call) -> Term:
-        name = {"norm": "abs"}.get(node.function, node.function)
-        row, (first, *others) = FUNCTIONS[name], map(self.term, node.args)
-        self.jumps |= row.jumps
-        if row.meaning:
-            outer = self.bound, self.defining
-            for second in others or [first]:
-                self.bound, self.defining = {"u": first, "v": second}, True
-                first = self.term(meaning_of(name))
-            self.bound, self.defining = outer
-            return first
+        """By now a norm, a dot product or a transpose is of numbers only."""
+        name = "abs" if node.function == "norm" else node.function
+        first, *others = map(self.term, node.args)
+        self.jumps |= FUNCTIONS[name].jumps
+        if FUNCTIONS[name].meaning:
+            return self.by_definition(name, first, others)
         match name, others:
             case "sign", _:
                 above = t.NONNEGATIVE if self.scope.sign_at_zero > 0 else t.POSITIVE
@@ -189,7 +171,17 @@ class Lowering:
                 return t.mul(first, *others)
         return t.apply(name, first)
 
+    def by_definition(self, name: str, value: Term, others: list[Term]) -> Term:
+        """More than two arguments are folded from the left, as in max(a, b, c)."""
+        outer = self.bound, self.defining
+        for second in others or [value]:
+            self.bound, self.defining = {"u": value, "v": second}, True
+            value = self.term(meaning_of(name))
+        self.bound, self.defining = outer
+        return value
+
     def condition(self, node: Node, guarded: bool = False, denied: bool = False) -> Term:
+        """`not` is carried down as `denied`. If `guarded`, an undefined comparison is false."""
         match node:
             case Logic("not", args=[inner]):
                 return self.condition(inner, guarded, not denied)
@@ -201,9 +193,9 @@ class Lowering:
             case Relation((sign,), args=[left, right]):
                 test = self.comparison(left, t.ANY - SIGNS[sign] if denied else SIGNS[sign], right)
                 return t.apply("meaningful", test) if guarded else test
-            case Relation(signs, args=operands):
-                links = map(relation, operands, signs, operands[1:])
-                return self.condition(joined("and", list(links)), guarded, denied)
+            case Relation():
+                each: list[Node] = [relation(*link) for link in node.links]
+                return self.condition(joined("and", each), guarded, denied)
         return t.ALWAYS if (node == TRUE) != denied else t.NEVER
 
     def comparison(self, left: Node, signs: int, right: Node) -> Term:
@@ -214,7 +206,8 @@ class Lowering:
 
 
 def _binomial(total: Term, chosen: Term) -> Term:
-    if chosen.op == "num" and chosen.value.q == 1 and 0 < chosen.value <= 50:
+    """A polynomial where few are chosen. Otherwise factorials, and 0 outside Pascal's triangle."""
+    if t.is_whole_number(chosen) and 0 < chosen.value <= _MAX_FALLING_FACTORS:
         count = int(chosen.value.p)
         falling = (t.add(total, t.num(-step)) for step in range(count))
         return t.mul(t.num(fmpq(1, factorial(count))), *falling)
@@ -223,91 +216,3 @@ def _binomial(total: Term, chosen: Term) -> Term:
     inside = t.every(t.has_sign(part, t.NONNEGATIVE) for part in (chosen, left))
     outside = t.choice(t.has_sign(total, t.NONNEGATIVE), t.NOUGHT, t.UNDEFINED)
     return t.choice(inside, t.div(top, t.mul(first, second)), outside)
-
-
-class AnyDimension(Lowering):
-    """Lowers for every dimension at once. Raises Unsure for whatever bilinearity cannot reach."""
-
-    slot = ANY_ONE
-    index = ""
-
-    def spelled(self, node: Node) -> Node:
-        return node
-
-    def inner(self, left: Node, right: Node) -> Term:
-        return self.total(Multiply(args=(left, right)), squared=left == right)
-
-    def is_vector(self, node: Node) -> bool:
-        return bool(shape_of(node, replace(self.scope, open=True)))
-
-    def total(self, node: Node, index: str = "", squared: bool = False) -> Term:
-        outer = self.slot, self.index
-        self.slot, self.index = SUMMED, index
-        body = t.mul(*map(self.term, node.args)) if not index else self.term(node)
-        self.slot, self.index = outer
-        _check_polynomial(body)
-        squared = squared or (isinstance(node, Power) and rational(node.args[1]) == 2)
-        return Term("total", (body,), squared)
-
-    def term(self, node: Node) -> Term:
-        match node:
-            case _ if self.defining:
-                pass
-            case Name(name) if name in self.scope.arrays:
-                if self.scope.arrays[name] != (DIMENSION,) or self.index:
-                    raise Unsure
-                return self.variable(f"{name}[{self.slot}]")
-            case Index(args=[Name(name), Name(index)]) if index == self.index:
-                return self.variable(f"{name}[{SUMMED}]")
-            case Name(name) | Index(args=[_, Name(name)]) if self.scope.domain(name) is None:
-                raise Unsure
-            case Index(args=[base, *indices]):
-                if not isinstance(base, Name) or not all(
-                    isinstance(i, Number | Name) for i in indices
-                ):
-                    raise Unsure
-            case Call("dot", args=[left, right]) if self.is_vector(left):
-                return self.inner(left, right)
-            case Call("norm", args=[vector]) if self.is_vector(vector):
-                return t.sqrt(self.inner(vector, vector))
-            case Multiply(args=factors):
-                vectors = [place for place, x in enumerate(factors) if self.is_vector(x)]
-                if len(vectors) > 1:
-                    pair = self.total(Multiply(args=factors[: vectors[1] + 1]))
-                    return t.mul(pair, self.term(Multiply(args=factors[vectors[1] + 1 :])))
-            case Series(index, operation, args=[body, *limits]):
-                shadows = self.scope.domain(index) is not None
-                if operation != "sum" or limits != [number(1), Name(DIMENSION)] or shadows:
-                    raise Unsure
-                return self.total(body, index)
-            case Listing():
-                raise Unsure
-        return super().term(node)
-
-    def function(self, node: Call) -> Term:
-        if node.function in ("det", "trace", "inverse", "cross"):
-            raise Unsure
-        return super().function(node)
-
-    def comparison(self, left: Node, signs: int, right: Node) -> Term:
-        if self.defining or not self.is_vector(left):
-            return super().comparison(left, signs, right)
-        gap = Add(args=(left, Negate(args=(right,)))) if self.is_vector(right) else left
-        return t.has_sign(self.inner(gap, gap), signs)
-
-
-def _check_polynomial(body: Term) -> None:
-    """A total is linear, so its body must be a polynomial in the components."""
-    seen: dict[Term, bool] = {}
-
-    def varies(term: Term) -> bool:
-        if term not in seen:
-            if term.op == "var":
-                return bool(term.value.endswith(f"[{SUMMED}]"))
-            seen[term] = term.op != "total" and True in list(map(varies, term.args))
-            natural = term.op == "pow" and term.value.q == 1 and term.value > 0
-            if seen[term] and term.op not in ("add", "mul") and not natural:
-                raise Unsure
-        return seen[term]
-
-    varies(body)

@@ -1,6 +1,7 @@
 """Proof by cases: a goal holds when no case in which it fails has a point."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,11 +9,14 @@ from derive.checking import terms as t
 from derive.checking.cases import ANSWER, ASSUMPTIONS, KEY, TEST, Case, Impossible, Narrowed
 from derive.checking.goal import Goal
 from derive.checking.linear import contradictory
-from derive.checking.ring import Full, Restart, Ring, with_room
+from derive.checking.ring import Full, Restart, Ring
 from derive.checking.solving import constraints_of, solve
 from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Unsure
 
 T = TypeVar("T")
+# Tried in turn, since small rings are much quicker to factor in.
+_RING_SIZES = 8, 16, 48, 256
+# A case with this many facts is first checked for a contradiction.
 _PRUNED_FROM = 4
 _SOLVER_BUDGET = 60_000
 
@@ -23,28 +27,52 @@ class Doubt:
 
     region: Term
     point: Point | None
+    # Whether the region has no interior, so that sampling would miss it.
     thin: bool = False
 
 
 def doubts(goal: Goal, budget: Budget) -> Iterator[Doubt]:
     """Yielding nothing is a proof. Raises Exhausted."""
-    for size in with_room(len(goal.variables) + 2):
-        ring = Ring(size, budget)
-        try:
-            while True:
-                try:
-                    yield from _search(goal, ring)
-                    return
-                except Restart:
-                    budget.spend(50)
-        except Full:
+    return _in_a_ring(len(goal.variables), budget, lambda ring: _search(goal, ring))
+
+
+def exactly_at(point: Point, budget: Budget, ask: Callable[[Case], T]) -> T:
+    """Ask something of the case that is just this point. It settles zeros that balls cannot."""
+
+    def answer(ring: Ring) -> Iterator[T]:
+        case = Case(ring, {}, [])
+        case.substitutions = {case.symbol(t.var(name)).index: x for name, x in point.items()}
+        yield ask(case)
+
+    try:
+        return next(_in_a_ring(len(point), budget, answer))
+    except (Narrowed, Impossible):
+        raise Unsure from None
+
+
+def _in_a_ring(variables: int, budget: Budget, work: Callable[[Ring], Iterator[T]]) -> Iterator[T]:
+    """Do the work, starting again when the generators change or outgrow the ring."""
+    for size in _RING_SIZES:
+        if size < variables + 2:
             continue
+        ring = Ring(size, budget)
+        while True:
+            try:
+                yield from work(ring)
+                return
+            except Restart:
+                budget.spend(50)
+            except Full:
+                break
+    raise Exhausted
 
 
 def _search(goal: Goal, ring: Ring) -> Iterator[Doubt]:
+    """Read the goal in one case after another. Each choice of sign adds the others to `cases`."""
     cases: list[Case] = []
-    cases.append(Case(ring, goal.variables, cases))
-    cases[0].forgives_holes = goal.continuous
+    everywhere = Case(ring, goal.variables, cases)
+    everywhere.forgives_holes = goal.continuous
+    cases.append(everywhere)
     passed = forgiven = False
     while cases:
         case = cases.pop()
@@ -76,11 +104,12 @@ def _search(goal: Goal, ring: Ring) -> Iterator[Doubt]:
             pass
         if doubt := _doubt(case, goal, before_test):
             yield doubt
-    if forgiven and not passed:
+    if forgiven and not passed:  # An answer that is nothing but holes.
         yield Doubt(t.ALWAYS, None)
 
 
 def _applies(goal: Goal, case: Case) -> bool:
+    """Whether the assumptions hold in the case, and the key is defined there."""
     case.reading = ASSUMPTIONS
     try:
         if not all(case.truth(assumption, wanted=True) for assumption in goal.assumptions):
@@ -94,11 +123,9 @@ def _applies(goal: Goal, case: Case) -> bool:
 
 
 def _doubt(case: Case, goal: Goal, before_test: list[int] | None) -> Doubt | None:
-    ring, whole = case.ring, case.ring.budget
-    share = min(whole.left, _SOLVER_BUDGET)
-    ring.budget = Budget(share)
-    point = None
-    try:
+    """None if the case is shown to have no point."""
+    ring, point = case.ring, None
+    with ring.budget.capped(_SOLVER_BUDGET), suppress(Unsure, Exhausted, Undefined):
         values = solve(constraints_of(case), ring)
         if values is None:
             return None
@@ -106,30 +133,7 @@ def _doubt(case: Case, goal: Goal, before_test: list[int] | None) -> Doubt | Non
         for index, generator in ring.by_index.items():
             if generator.kind == "var":
                 point[generator.meaning.value] = case.substitutions.get(index) or values[index]
-    except (Unsure, Exhausted, Undefined):
-        pass
-    finally:
-        whole.spend(share - ring.budget.left)
-        ring.budget = whole
+    # The region is the piece of the formulas, without the signs on which the test itself turned.
     facts = [fact for key, fact in case.facts.items() if before_test is None or key in before_test]
     region = t.every(t.has_sign(ring.term(poly), signs) for poly, signs in facts)
     return Doubt(region, point, thin=any(signs == t.ZERO for _, signs in facts))
-
-
-def exactly_at(point: Point, budget: Budget, ask: Callable[[Case], T]) -> T:
-    """Ask something of the case that is just this point. It settles zeros that balls cannot."""
-    for size in with_room(len(point) + 2):
-        ring = Ring(size, budget)
-        try:
-            while True:
-                case = Case(ring, {}, [])
-                case.substitutions = {case.symbol(t.var(n)).index: v for n, v in point.items()}
-                try:
-                    return ask(case)
-                except Restart:
-                    budget.spend(50)
-        except Full:
-            continue
-        except (Narrowed, Impossible):
-            break
-    raise Unsure

@@ -12,12 +12,16 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from derive.checking import terms as t
-from derive.checking.terms import ANY, Budget, Exhausted, Term, Unsure
+from derive.checking.terms import ANY, Budget, Term, Unsure
 
 Poly = Any
 Quotient = tuple[Poly, Poly]
+# A rational, and polynomials with their exponents.
+Factored = tuple[Any, list[tuple[Poly, int]]]
 
-MAX_GENERATORS = 256
+# The kinds of generator that are unknowns in their own right, and not functions of others.
+UNKNOWNS = ("var", "total")
+_ANALYTIC = (*UNKNOWNS, "exp", "log", "sin", "cos", "root", "whole")
 _MAX_DEGREE = 120
 _MAX_TERMS_TO_FACTOR = 400
 
@@ -32,7 +36,11 @@ class Full(Exception):
 
 @dataclass(slots=True, eq=False)
 class Generator:
-    """`meaning` is its value. `relation` is zero, and led by its power `degree`."""
+    """`meaning` is its value. `relation` is zero, and led by its power `degree`.
+
+    Its `kind` is the term's operation, or root, parity (a power of -1), or whole (a polynomial
+    whose power is too large to expand).
+    """
 
     kind: str
     index: int
@@ -65,7 +73,7 @@ class Ring:
         # For exp, sin, roots and factorials: the step in which arguments are counted.
         self.grains: dict[object, Any] = {}
         self.seen: list[Poly] = []
-        self.factored: dict[int, tuple[Any, list[tuple[Poly, int]]]] = {}
+        self.factored: dict[int, Factored] = {}
 
     def tag(self, poly: Poly) -> int:
         """A number that only equal polynomials share. They have no hash, and `str` leaks memory."""
@@ -89,18 +97,18 @@ class Ring:
         if index < 0:
             raise Full
         inner = [g for part in argument or () for g in self.generators(part)]
-        constant = kind not in ("var", "total") and all(g.constant for g in inner)
-        simple = all(g.constant or g.kind in ("var", "total") for g in inner)
+        constant = kind not in UNKNOWNS and all(g.constant for g in inner)
+        simple = all(g.constant or g.kind in UNKNOWNS for g in inner)
         polynomial = argument is None or argument[1].is_constant()
-        analytic = kind in ("var", "total", "exp", "log", "sin", "cos", "root", "whole")
+        independent = constant or (simple and polynomial and kind in _ANALYTIC)
         depends_on = frozenset([index]).union(*(g.depends_on for g in inner))
-        independent = constant or (simple and polynomial and analytic)
         poly = self.context.gen(index)
         made = Generator(kind, index, poly, meaning, argument, depends_on, constant, independent)
         self.by_key[key] = self.by_index[index] = made
         return made
 
     def relate(self, generator: Generator, degree: int, value: Poly) -> None:
+        """Note that the generator's power `degree` is `value`."""
         generator.relation, generator.degree = generator.poly**degree - value, degree
         self.related.insert(0, generator)
 
@@ -129,6 +137,8 @@ class Ring:
         return [(monomial, coefficient) for monomial, coefficient in groups.values()]
 
     def term(self, poly: Poly, values: Mapping[int, Term] | None = None) -> Term:
+        """The polynomial in the generators' meanings, or else in these values for them."""
+
         def raised(generator: Generator, exponent: int) -> Term:
             base = generator.meaning if values is None else values[generator.index]
             return base if exponent == 1 else t.power(base, t.num(exponent))
@@ -157,6 +167,7 @@ class Ring:
         if exponent > 1000:
             return exponent**2
         count = len(self.generators(poly))
+        # The terms of the power: at most the multinomial count, and all monomials of its degree.
         terms = min(
             comb(exponent + len(poly) - 1, exponent),
             comb(exponent * int(poly.total_degree()) + count, count),
@@ -204,6 +215,9 @@ class Ring:
         left, right = (a[1], b[1]) if common.is_one() else (a[1] / common, b[1] / common)
         return self.times(a[0], right) + self.times(b[0], left), self.times(a[1], right)
 
+    def difference(self, a: Quotient, b: Quotient) -> Quotient:
+        return self.sum(a, (-b[0], b[1]))
+
     def product(self, a: Quotient, b: Quotient) -> Quotient:
         return self.times(a[0], b[0]), self.times(a[1], b[1])
 
@@ -231,7 +245,7 @@ class Ring:
         proper = [(c, self.lowest((self.context.term(1, e), bottom))) for e, c in rest.terms()]
         return self.parts((whole, self.one)) + proper
 
-    def factors(self, poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
+    def factors(self, poly: Poly) -> Factored:
         """A rational and monic factors, irreducible unless the polynomial is very large."""
         if poly.is_constant():
             return poly.leading_coefficient(), []
@@ -254,14 +268,18 @@ class Ring:
 
     def split(self, poly: Poly) -> list[tuple[Poly, int]]:
         degrees, degree = poly.degrees(), int(poly.total_degree())
-        if any(d == 1 and len(poly.derivative(i)) == 1 for i, d in enumerate(degrees)):
-            return [(poly, 1)]
-        if not self.can_factor(poly):
+        # With no monomial factor, a·x + b is irreducible when a is a single term.
+        irreducible = any(d == 1 and len(poly.derivative(i)) == 1 for i, d in enumerate(degrees))
+        if irreducible or not self.can_factor(poly):
             return [(poly, 1)]
         count = sum(d > 0 for d in degrees)
         bits = max(c.height_bits() for c in poly.coeffs())
         self.budget.spend(50 + 3 * (len(poly) + degree) * degree * count * (1 + bits // 100))
         return list(poly.factor()[1])
+
+
+def scaled(value: Quotient, amount: Any) -> Quotient:
+    return value[0] * amount, value[1]
 
 
 def primes(value: Any) -> list[tuple[Any, int]]:
@@ -271,9 +289,3 @@ def primes(value: Any) -> list[tuple[Any, int]]:
         pieces = fmpz(whole).factor_smooth(12) if whole.bit_length() < 400 else [(whole, 1)]
         found += [(fmpq(prime), sign * int(exponent)) for prime, exponent in pieces]
     return found
-
-
-def with_room(size: int) -> Iterator[int]:
-    """Sizes of ring to try in turn. Small ones are much quicker to factor in."""
-    yield from (room for room in (8, 16, 48, MAX_GENERATORS) if room >= size)
-    raise Exhausted

@@ -30,6 +30,8 @@ _SIZES = _rationals(
     "1/1000003 1/977 3/71 2/7 5/7 9/7 13/7 19/7 24/7 33/7 51/7 88/7 290/7 2011/13 7001/3"
 )
 _WHOLES = _rationals("0 1 2 3 4 5 6 7 8 9 10 11 12 15 16 17 24 25 30 41 64 101")
+# A variable's `wide` values begin with so many simple and ordinary ones.
+_SMALL_VALUES = len(_SIMPLE) + len(_ORDINARY)
 
 
 class Choices:
@@ -41,10 +43,9 @@ class Choices:
         within = domain.within
         if within:
             ends = [Lowering(Scope()).term(end) for end in within.args if not is_infinite(end)]
-        if within and within.brackets == "{}":
-            self.simple = self.ordinary = self.wide = ends
-            return
-        if within:
+            if within.brackets == "{}":
+                self.simple = self.ordinary = self.wide = ends
+                return
             self.low, self.high = (None if is_infinite(end) else _near(end) for end in within.args)
         sizes = _WHOLES if domain.integer else _SIZES
         ordinary = _ORDINARY_WHOLES if domain.integer else _ORDINARY
@@ -79,6 +80,10 @@ def _near(end: Node) -> Any:
 choices = lru_cache(maxsize=256)(Choices)
 
 
+def _pools(goal: Goal) -> dict[str, list[Term]]:
+    return {name: choices(domain).wide for name, domain in goal.variables.items()}
+
+
 def probe(goal: Goal, turn: int = 0) -> Point:
     """A point with nothing special about it."""
     point = {}
@@ -90,7 +95,7 @@ def probe(goal: Goal, turn: int = 0) -> Point:
 
 def plainest(goal: Goal) -> Iterator[Point]:
     """All variables at their simplest value, and then at their next."""
-    pools = {name: choices(domain).wide for name, domain in goal.variables.items()}
+    pools = _pools(goal)
     for turn in range(2):
         yield {name: pool[turn % len(pool)] for name, pool in pools.items()}
 
@@ -104,15 +109,16 @@ def grid(goal: Goal) -> Iterator[Point]:
 
 def scattered(goal: Goal, count: int) -> Iterator[Point]:
     """Points at many magnitudes, with both signs, across each variable's domain."""
-    pools = {name: choices(domain).wide for name, domain in goal.variables.items()}
+    pools = _pools(goal)
     if len(pools) == 1:
         yield from ({name: value} for name, pool in pools.items() for value in pool)
         return
     for turn in range(count if pools else 1):
         # Every other point keeps to small values, where products and sums balance.
-        yield {
-            name: pool[
-                crc32(f"{turn} {name}".encode()) ** 2 // 97 % len(pool[: None if turn % 2 else 19])
-            ]
-            for name, pool in pools.items()
-        }
+        most = None if turn % 2 else _SMALL_VALUES
+        yield {name: _pick(pool[:most], f"{turn} {name}") for name, pool in pools.items()}
+
+
+def _pick(pool: list[Term], seed: str) -> Term:
+    """A checksum is linear, so it is squared: similar seeds must not pick in step."""
+    return pool[crc32(seed.encode()) ** 2 // 97 % len(pool)]

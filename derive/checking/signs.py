@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import reduce
 from math import lcm
 
+from flint import fmpq
+
 from derive.checking import terms as t
 from derive.checking.algebraic import constant_sign
 from derive.checking.angles import Angles
 from derive.checking.balls import BITS, Balls, precision
 from derive.checking.counting import Counting
 from derive.checking.locating import located
-from derive.checking.ring import Generator, Poly, Quotient
+from derive.checking.ring import UNKNOWNS, Generator, Poly, Quotient, scaled
 from derive.checking.terms import ANY, NEGATIVE, POSITIVE, ZERO, Unsure, mirrored
 
 Constraint = tuple[Poly, int]
@@ -19,16 +21,25 @@ _MAX_UNWRAPPING = 6
 
 
 def product_signs(a: int, b: int) -> int:
-    positive = b if a & POSITIVE else 0
-    return positive | (mirrored(b) if a & NEGATIVE else 0) | (a & ZERO)
+    """The signs that a product can have, given those of its two factors."""
+    signs = a & ZERO
+    if a & POSITIVE:
+        signs |= b
+    if a & NEGATIVE:
+        signs |= mirrored(b)
+    return signs
 
 
 def power_signs(signs: int, exponent: int) -> int:
-    return signs if exponent % 2 or not signs & NEGATIVE else signs - NEGATIVE | POSITIVE
+    if exponent % 2 == 0 and signs & NEGATIVE:
+        return (signs - NEGATIVE) | POSITIVE
+    return signs
 
 
 @dataclass(slots=True)
 class Factor:
+    """A polynomial whose sign is still open. `key` is its tag in the ring."""
+
     key: int
     poly: Poly
     exponent: int
@@ -75,6 +86,7 @@ class Signs(Angles, Counting, ABC):
                     return True
         used = ring.generators(poly) if ring.related else []
         varying = [g for g in used if not g.constant]
+        # Only constants nested in one another, such as √(3 + 2√2), can hide a zero from the ring.
         tangled = [g for g in used if g.constant and g.kind not in ("pi", "exp")]
         if not varying or all(g.argument and g.argument[0].is_constant() for g in tangled):
             return False
@@ -90,6 +102,7 @@ class Signs(Angles, Counting, ABC):
         return constant_sign(self.ring.term(poly), self.ring.budget)
 
     def unwrapped(self, poly: Poly) -> tuple[int, list[Factor]]:
+        """`sign_factors` for one irreducible factor."""
         used = self.ring.generators(poly)
         varying = [g for g in used if not g.constant]
         if not varying:
@@ -100,7 +113,7 @@ class Signs(Angles, Counting, ABC):
         signs = self.facts[key][1] if key in self.facts else self.evident_signs(poly)
         if signs in (NEGATIVE, ZERO, POSITIVE):
             return signs, []
-        wrapped = any(g.kind not in ("var", "total") for g in varying)
+        wrapped = any(g.kind not in UNKNOWNS for g in varying)
         if wrapped and self.unwrapping < _MAX_UNWRAPPING:
             self.unwrapping += 1
             try:
@@ -113,12 +126,8 @@ class Signs(Angles, Counting, ABC):
     def between_integers(self, poly: Poly, varying: list[Generator]) -> Quotient | None:
         """For a whole n, n - log(1000)/log(2) has the sign of n - 9.5."""
         n, ring = varying[0], self.ring
-        if (
-            not n.integer
-            or varying[1:]
-            or poly.degrees()[n.index] > 1
-            or ring.generators(poly) == [n]
-        ):
+        is_linear = n.integer and len(varying) == 1 and poly.degrees()[n.index] == 1
+        if not is_linear or ring.generators(poly) == [n]:
             return None
         slope = poly.derivative(n.index)
         root = ring.meaning((slope * n.poly - poly, slope))
@@ -131,6 +140,7 @@ class Signs(Angles, Counting, ABC):
         return slope * (2 * (n.poly - below) - (0 if whole else 1)), ring.one
 
     def exact_sign(self, poly: Poly, used: list[Generator]) -> int:
+        """The sign of an irreducible polynomial in constants."""
         if len(poly) == 1 and used[0].signs == POSITIVE:
             return POSITIVE
         try:
@@ -140,10 +150,11 @@ class Signs(Angles, Counting, ABC):
             kinds = {g.kind for g in used}
             if poly.total_degree() > 1 or not (kinds == {"log"} or kinds <= {"atan", "pi"}):
                 raise
-        whole = poly / reduce(lambda a, b: a.gcd(b), poly.coeffs()), self.ring.one
-        if kinds == {"log"}:
+        whole = poly / reduce(fmpq.gcd, poly.coeffs()), self.ring.one
+        if kinds == {"log"}:  # u has the sign of exp(u) - 1.
             top, bottom = self.exp(whole)
             return self.sign_factors((top - bottom, bottom))[0]
+        # An angle between -1 and 1 whose sine is zero is zero.
         small = self.constant_sign(whole[0] ** 2 - 1) == NEGATIVE
         if small and self.sign_factors(self.turned(whole)[1])[0] == ZERO:
             return ZERO
@@ -180,18 +191,28 @@ class Signs(Angles, Counting, ABC):
             return root.argument  # type: ignore[no-any-return]
         kinds = {g.kind for g in varying}
         if kinds == {"exp"} and len(groups := ring.grouped(poly, varying)) == 2:
-            (a, first), (b, second) = [(m * c, self.constant_sign(c)) for m, c in groups]
-            if ZERO in (first, second):
-                return None
-            top, bottom = self.log_size((a, b)) if first != second else ring.constant(1)
-            return top if first == POSITIVE else -top, bottom
+            return self.without_exponentials(groups)
         if kinds == {"exp"} or kinds <= {"cos", "sin"}:
             return located(self, poly, varying)
         if "root" in kinds and (bare := self.without_roots(poly, varying)) is not None:
             return bare, ring.one
-        wrappers = [g for g in varying if g.kind == ("log" if "log" in kinds else "atan")]
-        if not wrappers:
+        if "log" in kinds or "atan" in kinds:
+            return self.inverted(poly, varying, "log" if "log" in kinds else "atan")
+        return None
+
+    def without_exponentials(self, groups: list[tuple[Poly, Poly]]) -> Quotient | None:
+        """For positive a and negative b, a + b has the sign of log|a/b|."""
+        a, b = (monomial * coefficient for monomial, coefficient in groups)
+        first, second = (self.constant_sign(coefficient) for _, coefficient in groups)
+        if ZERO in (first, second):
             return None
+        size = self.log_size((a, b)) if first != second else self.ring.constant(1)
+        return size if first == POSITIVE else scaled(size, -1)
+
+    def inverted(self, poly: Poly, varying: list[Generator], kind: str) -> Quotient | None:
+        """For a constant c and an increasing f, c·f(u) + r has the sign of c·(u - f⁻¹(-r/c))."""
+        ring = self.ring
+        wrappers = [g for g in varying if g.kind == kind]
         groups = ring.grouped(poly, wrappers)
         slopes = [c for monomial, c in groups if not monomial.is_one()]
         scale, rest = slopes[0], sum((c for m, c in groups if m.is_one()), ring.zero)
@@ -201,9 +222,9 @@ class Signs(Angles, Counting, ABC):
         )
         if not (linear and alike and all(g.constant for g in ring.generators(scale))):
             return None
-        if "log" in kinds:
-            top, bottom = self.exp((-rest, scale))
-            gap = ring.sum(self.exp((poly - rest, scale)), (-top, bottom))
+        if kind == "log":
+            threshold = self.exp((-rest, scale))
+            gap = ring.difference(self.exp((poly - rest, scale)), threshold)
         elif len(varying) == 1 and wrappers[0].argument:
             gap = self.beyond_angle(wrappers[0].argument, (-rest, scale))
         else:
@@ -223,12 +244,12 @@ class Signs(Angles, Counting, ABC):
             sides[signs] += monomial * coefficient
         a, b = ring.raised(sides[POSITIVE], degree), ring.raised(-sides[NEGATIVE], degree)
         bare = ring.reduced(a - b)
-        return bare if not set(roots) <= set(ring.generators(bare)) else None
+        return None if set(roots) <= set(ring.generators(bare)) else bare
 
     def beyond_angle(self, slope: Quotient, angle: Quotient) -> Quotient:
         """A value with the sign of atan(slope) - angle."""
         half = self.value(t.PI)[0] / 2
         if not self.decide(((half * angle[1]) ** 2 - angle[0] ** 2, self.ring.one), POSITIVE):
-            return -angle[0], angle[1]
+            return scaled(angle, -1)  # No arctangent reaches ±π/2.
         cosine, sine = self.turned(angle)
-        return self.ring.sum(slope, (-sine[0], cosine[0]))
+        return self.ring.difference(slope, (sine[0], cosine[0]))

@@ -5,7 +5,7 @@ That forgets how exp(x) goes with x, so "none" is a proof, and a point is only a
 
 from collections.abc import Iterator
 
-from flint import arb, fmpq
+from flint import arb
 
 from derive.checking import terms as t
 from derive.checking.algebraic import exactly
@@ -19,6 +19,7 @@ from derive.checking.terms import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE,
 
 
 def constraints_of(case: Case) -> list[Constraint]:
+    """The case's facts, and what is known of each generator that they name."""
     constraints = list(case.facts.values())
     seen: list[Generator] = []
     for poly, _ in constraints:  # The list grows as the properties name further generators.
@@ -43,28 +44,34 @@ def _properties(generator: Generator, case: Case) -> Iterator[Constraint]:
     elif generator.kind == "floor":
         yield (top - poly * bottom) * bottom, NONNEGATIVE
         yield (top - (poly + 1) * bottom) * bottom, NEGATIVE
-    elif generator.kind in ("cos", "atan") and not generator.constant:
-        reach = ring.one if generator.kind == "cos" else case.value(t.PI)[0] / 2
-        signs = NONNEGATIVE if generator.kind == "cos" else POSITIVE
-        yield from ((reach - poly, signs), (reach + poly, signs))
+    elif generator.kind == "cos" and not generator.constant:
+        yield 1 - poly, NONNEGATIVE
+        yield 1 + poly, NONNEGATIVE
+    elif generator.kind == "atan" and not generator.constant:
+        quarter_turn = case.value(t.PI)[0] / 2
+        yield quarter_turn - poly, POSITIVE
+        yield quarter_turn + poly, POSITIVE
 
 
 def _bounds(constant: Generator, ring: Ring) -> Iterator[Constraint]:
+    """That a constant lies between two simple rationals, each just clear of its ball."""
     with precision(BITS):
         value = arb(Balls({}, ring.budget).value(constant.meaning))
         slack = abs(value) / 2**70 if is_nonzero(value) else arb(2) ** -100
         for side, signs in ((-1, POSITIVE), (1, NEGATIVE)):
             near, far = (value + side * step * slack for step in (1, 2))
-            edge = near.upper() if side > 0 else near.lower()
-            ends = sorted([exactly(edge), exactly(edge) + side * abs(exactly((far - near).mid()))])
+            edge = exactly(near.upper() if side > 0 else near.lower())
+            ends = sorted([edge, edge + side * abs(exactly((far - near).mid()))])
             yield constant.poly - simplest_between(*ends), signs
 
 
 def _cauchy_schwarz(seen: list[Generator], case: Case) -> Iterator[Constraint]:
     """(u·v)² ≤ (u·u)(v·v), and no component of u is longer than u."""
     ring = case.ring
-    for total in [g for g in seen if g.kind == "total" and g.argument]:
-        monomial = total.argument[0] if total.argument else ring.one
+    for total in seen:
+        if total.kind != "total" or not total.argument:
+            continue
+        monomial = total.argument[0]
         vectors = ring.generators(monomial)
         if monomial.total_degree() != 2:
             continue
@@ -90,20 +97,10 @@ def solve(constraints: list[Constraint], ring: Ring) -> Values | None:
             for poly, signs in constraints
             if (poly, signs) != constraint
         ]
-    values: Values = {}
-    doubt = None
-    for group in _independent(constraints, ring):
-        try:
-            found = _solve_group(group, ring)
-        except t.Unsure as error:
-            doubt = error
-            continue
-        if found is None:
-            return None
-        values |= found
-    if doubt:
-        raise doubt
-    values = dict.fromkeys(ring.by_index, t.ONE) | values
+    found = _solve_groups(_independent(constraints, ring), ring)
+    if found is None:
+        return None
+    values = dict.fromkeys(ring.by_index, t.ONE) | found
     values |= {g.index: g.meaning for g in ring.by_index.values() if g.constant}
     for unknown, value in reversed(solved):
         values[unknown.index] = ring.term(value, values)
@@ -111,6 +108,7 @@ def solve(constraints: list[Constraint], ring: Ring) -> Values | None:
 
 
 def _put(poly: Poly, unknown: Generator, value: Poly, ring: Ring) -> Poly:
+    """The polynomial with the value in place of the unknown."""
     if poly.degrees()[unknown.index] <= 0:
         return poly
     groups = ring.grouped(poly, [unknown])
@@ -131,8 +129,8 @@ def _next_step(
                 continue
             alone = sum(other[g.index] > 0 for other in degrees) == 1
             if not g.integer and (signs == ZERO or alone):
-                target = 1 if signs & POSITIVE else -1 if signs & NEGATIVE else 0
-                return (poly, signs), g, g.poly - (poly - fmpq(target)) / slope
+                target = next(value for value in (1, -1, 0) if t.sign_of(value) & signs)
+                return (poly, signs), g, g.poly - (poly - target) / slope
     return None
 
 
@@ -146,6 +144,24 @@ def _independent(constraints: list[Constraint], ring: Ring) -> list[list[Constra
             names, members = names | group[0], group[1] + members
         groups.append((names, members))
     return [members for _, members in sorted(groups, key=lambda group: len(group[0]))]
+
+
+def _solve_groups(groups: list[list[Constraint]], ring: Ring) -> Values | None:
+    """One group with no solution settles it, even if another is too hard."""
+    values: Values = {}
+    unsure = False
+    for group in groups:
+        try:
+            found = _solve_group(group, ring)
+        except t.Unsure:
+            unsure = True
+            continue
+        if found is None:
+            return None
+        values |= found
+    if unsure:
+        raise t.Unsure
+    return values
 
 
 def _solve_group(constraints: list[Constraint], ring: Ring) -> Values | None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
@@ -43,6 +45,16 @@ class Budget:
             raise Exhausted
         self.left -= units
 
+    @contextmanager
+    def capped(self, units: int) -> Iterator[None]:
+        """Hold back all but so many units, so that one hard step cannot starve the rest."""
+        held_back = max(0, self.left - units)
+        self.left -= held_back
+        try:
+            yield
+        finally:
+            self.left += held_back
+
 
 class Term:
     """An operation on `args`.
@@ -69,7 +81,19 @@ def num(value: Any) -> Term:
     return Term("num", (), fmpq(value))
 
 
-NOUGHT, ONE, MINUS_ONE = num(0), num(1), num(-1)
+def from_fraction(value: Fraction) -> Term:
+    return Term("num", (), fmpq(*value.as_integer_ratio()))
+
+
+def is_whole_number(term: Term) -> bool:
+    return term.op == "num" and term.value.q == 1
+
+
+def is_root(term: Term) -> bool:
+    return term.op == "pow" and term.value.q > 1
+
+
+NOUGHT, ONE, MINUS_ONE, HALF = num(0), num(1), num(-1), num(fmpq(1, 2))
 PI = Term("pi")
 UNDEFINED = Term("undefined")
 ALWAYS, NEVER = Term("and"), Term("or")
@@ -141,11 +165,13 @@ def div(top: Term, bottom: Term) -> Term:
 
 
 def sqrt(term: Term) -> Term:
-    return power(term, num(fmpq(1, 2)))
+    return power(term, HALF)
 
 
 def sign_of(value: Any) -> int:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ZERO
+    if value > 0:
+        return POSITIVE
+    return NEGATIVE if value < 0 else ZERO
 
 
 def mirrored(signs: int) -> int:
@@ -188,6 +214,10 @@ def subterms(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             stack.extend(term.args)
             yield term
+
+
+def uses(terms: Iterable[Term], *ops: str) -> bool:
+    return any(part.op in ops for part in subterms(*terms))
 
 
 def at(term: Term, point: Point) -> Term:

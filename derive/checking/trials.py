@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 from flint import arb, fmpq
 
@@ -12,9 +11,11 @@ from derive.checking.cases import Case
 from derive.checking.goal import Goal
 from derive.checking.proving import exactly_at
 from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Unsure
+from derive.notation.tree import is_finite_set
 
 _MAX_BITS = 8_192
 _EXACT_BUDGET = 30_000
+_MOST_DIRECTIONS = 12
 
 
 class Result(Enum):
@@ -26,13 +27,22 @@ class Result(Enum):
     UNSURE = auto()
 
 
+def _is_whole(value: Term) -> Term:
+    return t.has_sign(t.sub(value, t.apply("floor", value)), t.ZERO)
+
+
+def _moved(point: Point, direction: dict[str, int], distance: fmpq) -> Point:
+    start = {name: t.at(value, point) for name, value in point.items()}
+    return start | {name: t.add(start[name], t.num(k * distance)) for name, k in direction.items()}
+
+
 def _result(goal: Goal, point: Point, reader: Balls | Case) -> Result:
     try:
         for name, domain in goal.variables.items():
-            if (value := point[name]).op != "num":
-                reader.value(value)
-            fraction = t.sub(value, t.apply("floor", value)) if domain.integer else None
-            if fraction and not reader.truth(t.has_sign(fraction, t.ZERO)):
+            value = point[name]
+            if value.op != "num":
+                reader.value(value)  # A coordinate may itself be undefined.
+            if domain.integer and not reader.truth(_is_whole(value)):
                 return Result.OUTSIDE
         if not all(map(reader.truth, goal.assumptions)):
             return Result.OUTSIDE
@@ -48,13 +58,19 @@ def _result(goal: Goal, point: Point, reader: Balls | Case) -> Result:
         return Result.UNDEFINED
 
 
+def _jumps(there: Value, near: Value, nearer: Value) -> bool:
+    """Whether a value fails to close in on the one at a point as the point is approached."""
+    with precision(4 * BITS):
+        return bool(abs(nearer - there) > abs(near - there) * fmpq(9, 10))
+
+
 @dataclass
 class Trials:
     goal: Goal
     budget: Budget
 
-    def quick(self, point: Point, bits: int = BITS) -> Result:
-        return self.with_balls(point, bits)[0]
+    def quick(self, point: Point) -> Result:
+        return self.with_balls(point, BITS)[0]
 
     def with_balls(self, point: Point, bits: int) -> tuple[Result, Balls]:
         with precision(bits):
@@ -66,14 +82,11 @@ class Trials:
         return Result.CLOSE if result is Result.HOLDS and balls.gaps else result, balls
 
     def exact(self, point: Point) -> Result:
-        share = Budget(min(_EXACT_BUDGET, self.budget.left))
-        before = share.left
         try:
-            return exactly_at(point, share, lambda case: _result(self.goal, point, case))
+            with self.budget.capped(_EXACT_BUDGET):
+                return exactly_at(point, self.budget, lambda case: _result(self.goal, point, case))
         except (Unsure, Exhausted):
             return Result.UNSURE
-        finally:
-            self.budget.spend(before - share.left)
 
     def careful(self, point: Point, exact: bool = False) -> Result:
         """With enough precision to see the smallest part of the formula beside the largest.
@@ -86,8 +99,11 @@ class Trials:
                 return settled
             if result is Result.UNSURE:
                 result, balls = self.with_balls(point, 8 * BITS)
-        if result is not Result.CLOSE:
-            return result
+        return self.confirmed(point, balls) if result is Result.CLOSE else result
+
+    def confirmed(self, point: Point, balls: Balls) -> Result:
+        """Close values count only once their gap is far below the formula's smallest part."""
+        result = Result.CLOSE
         sizes = [magnitude(v) for v in balls.known.values() if v != 0] + [0]
         sizes += [magnitude(x.value) for x in t.subterms(self.goal.test) if x.op == "num"]
         spread = max(sizes) - min(sizes)
@@ -104,49 +120,49 @@ class Trials:
 
     def is_hole(self, point: Point) -> bool:
         """Whether the answer is defined just beside the point, and the key does not jump there."""
-        movable = [
-            name
-            for name, domain in self.goal.variables.items()
-            if not (domain.within and domain.within.brackets == "{}")
-        ]
-        directions = [{name: 1} for name in movable[:12]]
-        if len(movable) > 1:
-            directions.append({name: 2 * place + 3 for place, name in enumerate(movable)})
         keys = self.key_values(point)
         defined = False
-        for direction in directions:
+        for direction in self.directions():
             sides = [self.beside(point, direction, side, keys) for side in (1, -1)]
             if Result.FAILS in sides:
                 return False
-            whole = any(self.goal.variables[name].integer for name in direction)
-            defined |= (all if whole else any)(side is Result.HOLDS for side in sides)
+            if self.moves_an_integer(direction):
+                defined |= all(side is Result.HOLDS for side in sides)
+            else:
+                defined |= Result.HOLDS in sides
         return defined
 
-    def beside(self, point: Point, direction: dict[str, int], side: int, keys: Any) -> Result:
+    def directions(self) -> list[dict[str, int]]:
+        """Along each axis, and along one line that is oblique to them all."""
+        movable = [
+            name
+            for name, domain in self.goal.variables.items()
+            if not (domain.within and is_finite_set(domain.within))
+        ]
+        directions = [{name: 1} for name in movable[:_MOST_DIRECTIONS]]
+        if len(movable) > 1:
+            directions.append({name: 2 * place + 3 for place, name in enumerate(movable)})
+        return directions
+
+    def moves_an_integer(self, direction: dict[str, int]) -> bool:
+        return any(self.goal.variables[name].integer for name in direction)
+
+    def beside(
+        self, point: Point, direction: dict[str, int], side: int, keys: list[Value] | None
+    ) -> Result:
         """FAILS where the key jumps on this side, and HOLDS where the answer has a value."""
-        closed = {name: t.at(value, point) for name, value in point.items()}
-        near, nearer = (
-            closed
-            | {n: t.add(closed[n], t.num(fmpq(side * k, 10**digits))) for n, k in direction.items()}
-            for digits in (40, 80)
-        )
+        near, nearer = (_moved(point, direction, fmpq(side, 10**digits)) for digits in (40, 80))
         # Whole numbers may move too, so their bounds are left out.
-        loose = any(self.goal.variables[name].integer for name in direction)
-        shell = Goal(
-            {}, [] if loose else self.goal.assumptions, t.ALWAYS, self.goal.keys, self.goal.answers
-        )
-        result = Trials(shell, self.budget).careful(nearer)
+        assumptions = [] if self.moves_an_integer(direction) else self.goal.assumptions
+        is_defined = Goal({}, assumptions, t.ALWAYS, self.goal.keys, self.goal.answers)
+        result = Trials(is_defined, self.budget).careful(nearer)
         if result is Result.UNSURE:
             raise Unsure
         if result is Result.OUTSIDE:
             return result
         values = [keys, self.key_values(near), self.key_values(nearer)]
-        if None not in values:
-            with precision(4 * BITS):
-                if any(
-                    abs(c - a) > abs(b - a) * fmpq(9, 10) for a, b, c in zip(*values, strict=True)
-                ):
-                    return Result.FAILS
+        if None not in values and any(_jumps(*each) for each in zip(*values, strict=True)):
+            return Result.FAILS
         return Result.UNDEFINED if result is Result.UNDEFINED else Result.HOLDS
 
     def key_values(self, point: Point) -> list[Value] | None:
