@@ -2,6 +2,7 @@ r"""Putting a value where a text says \var{...}, without changing what the text 
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from derive.bank.faults import Text
@@ -59,6 +60,11 @@ def replace_placeholders(text: Text, words_for: Callable[[Text], str]) -> str:
     for start, end, formula in reversed(placeholders(text)):
         result = result[:start] + words_for(formula) + result[end:]
     return result
+
+
+def blanked(prose: str, blank: str) -> str:
+    """A bank's text for no variant in particular: `blank` stands for every value."""
+    return replace_placeholders(Text.at(Path(), 0, prose), lambda _: blank)
 
 
 def fill(text: Text, value_of: Callable[[Text], Node], scope: Scope) -> str:

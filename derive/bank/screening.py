@@ -10,7 +10,7 @@ import numpy as np
 
 from derive.bank.draws import Draw, Picks
 from derive.bank.faults import Text
-from derive.bank.filling import placeholders, replace_placeholders
+from derive.bank.filling import blanked, placeholders
 from derive.bank.model import Part, Question
 from derive.bank.values import Values, carried_out, with_lets
 from derive.checking.floats import Array, as_function, on_arrays
@@ -134,4 +134,4 @@ def _components(name: str, shape: tuple[int | str, ...]) -> list[str]:
 
 
 def _wording(text: Text) -> str:
-    return replace_placeholders(text, lambda _: "").strip("$ ")
+    return blanked(text, "").strip("$ ")

@@ -8,6 +8,7 @@ from functools import cached_property
 from rapidfuzz import process
 
 from derive.bank import Part
+from derive.bank.filling import blanked
 from derive.classroom.exam import Exam
 from derive.markup import Screen, to_text
 
@@ -25,7 +26,6 @@ _TRIMMINGS = re.compile(
     r"^(?:q|question)?\s*\d+(?:\([ivx]+\)[.:]?|[.):])\s+|\s*[(\[][\d.,]+ (?:point|mark|pt)s?[)\]]$",
     re.I,
 )
-_VALUE = re.compile(r"\\var\{(?:[^{}]|\{[^{}]*\})*\}")
 _ANY_VALUE = "90817263"
 
 
@@ -77,7 +77,7 @@ class Headings:
     @cached_property
     def _prompts(self) -> list[tuple[list[str], Part]]:
         return [
-            (_gist(_VALUE.sub(_ANY_VALUE, prompt)).split(_ANY_VALUE), part)
+            (_gist(blanked(prompt, _ANY_VALUE)).split(_ANY_VALUE), part)
             for part in self.exam.parts.values()
             for prompt in {part.prompt, f"{part.question.stem or ''} {part.prompt}".strip()}
         ]

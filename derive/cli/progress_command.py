@@ -1,6 +1,5 @@
 """`derive progress`."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
@@ -9,6 +8,7 @@ from pathlib import Path
 import click
 
 from derive.bank import load_bank
+from derive.bank.filling import blanked
 from derive.cli.options import echo_json, json_option
 from derive.cli.output import screen
 from derive.cli.tutor.summary import when
@@ -108,15 +108,10 @@ def _weak(questions: Sequence[Standing]) -> list[Block]:
 
 def _mistakes(mistakes: Sequence[Mistake]) -> list[Block]:
     items = [
-        f"{code(mistake.question)}, {mistake.times} times: {_in_general(mistake.mistake)}"
+        f"{code(mistake.question)}, {mistake.times} times: {blanked(mistake.mistake, '...')}"
         for mistake in mistakes[:MOST_LISTED]
     ]
     return [Heading("Recurring mistakes"), Items(items)] if items else []
-
-
-def _in_general(feedback: str) -> str:
-    """Feedback that stands for many variants has no one value to put in."""
-    return re.sub(r"\\var\{[^{}]*\}", "...", feedback)
 
 
 def _due(questions: Sequence[Standing], now: datetime) -> list[Block]:

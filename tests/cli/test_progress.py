@@ -16,7 +16,7 @@ questions:
     answer: 2*n
     mistakes:
       - answer: 0
-        feedback: Twice $\var{n/(1)}$ is more than nothing.
+        feedback: Twice $\var{\frac{n}{1}}$ is more than nothing.
   - id: pair
     tags: sums
     prompt: Count.
