@@ -1,5 +1,6 @@
 """The values of trees that name no variable."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import arb, fmpq
@@ -37,6 +38,7 @@ def resolved(node: Node, scope: Scope) -> Node:
 
 
 def closed(node: Node, scope: Scope, statement: bool = False) -> Term:
+    """The term for a number or a statement. Raises InputError if it names a variable."""
     lowering = Lowering(scope)
     node = resolved(node, scope)
     term = lowering.statement(node) if statement else lowering.values(node)[0]
@@ -61,7 +63,8 @@ def approximate(node: Node, scope: Scope) -> float:
     if value is None:
         raise UndefinedError(node)
     with precision(BITS):
-        return 0.0 if arb(value).is_finite() and arb(value).contains(0) else float(arb(value))
+        ball = arb(value)
+        return 0.0 if ball.is_finite() and ball.contains(0) else float(ball)
 
 
 def canonical(term: Term, point: Point, budget: Budget) -> Term:
@@ -76,15 +79,8 @@ def canonical(term: Term, point: Point, budget: Budget) -> Term:
 
 def plain_value(node: Node, scope: Scope) -> Fraction | Node | None:
     """A number's value if it is a rational or needs only roots and pi. Raises UndefinedError."""
-    term, budget = closed(node, scope), Budget(_BUDGET // 5)
     try:
-        if term.op != "num":
-            try:
-                with precision(BITS):
-                    value = Balls({}, budget).value(term)
-            except Unsure:
-                value = None
-            term = t.num(value) if type(value) is fmpq else canonical(term, {}, budget)
+        term = _worked_out(closed(node, scope), Budget(_BUDGET // 5))
     except Undefined:
         raise UndefinedError(node) from None
     except (Unsure, Exhausted):
@@ -92,11 +88,22 @@ def plain_value(node: Node, scope: Scope) -> Fraction | Node | None:
     if any(part.op not in ("num", "add", "mul", "pow", "pi") for part in t.subterms(term)):
         return None
     if term.op == "num" and term.value.height_bits() < _MAX_BITS:
-        return fraction(term.value)
+        return _fraction(term.value)
     return as_node(term)
 
 
-def fraction(value: fmpq) -> Fraction:
+def _worked_out(term: Term, budget: Budget) -> Term:
+    """Plain arithmetic is much the quicker, where it comes to a rational."""
+    if term.op == "num":
+        return term
+    with suppress(Unsure), precision(BITS):
+        value = Balls({}, budget).value(term)
+        if type(value) is fmpq:
+            return t.num(value)
+    return canonical(term, {}, budget)
+
+
+def _fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
@@ -107,8 +114,8 @@ def as_node(term: Term) -> Node | None:
     if len(args) < len(spelled):
         return None
     match term.op:
-        case "num":
-            return number(fraction(term.value)) if term.value.height_bits() < _MAX_BITS else None
+        case "num" if term.value.height_bits() < _MAX_BITS:
+            return number(_fraction(term.value))
         case "add":
             return Add(args=args)
         case "mul":
@@ -116,7 +123,7 @@ def as_node(term: Term) -> Node | None:
         case "pow" if term.value == fmpq(1, 2):
             return call("sqrt", *args)
         case "pow" if term.value.height_bits() < _MAX_BITS:
-            return Power(args=(*args, number(fraction(term.value))))
+            return Power(args=(*args, number(_fraction(term.value))))
         case "pi":
             return Constant("pi")
         case "exp" | "log" | "sin" | "cos" | "atan" | "floor" | "factorial":

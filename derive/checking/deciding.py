@@ -48,9 +48,9 @@ def is_proved(goal: Goal, budget: Budget) -> bool:
 class Decider:
     """One answer's budgets, shared by all the goals that it gives rise to."""
 
-    def __init__(self, share: float = 1) -> None:
-        self.proof = Budget(int(PROOF_BUDGET * share))
-        self.search = Budget(int(SEARCH_BUDGET * share))
+    def __init__(self) -> None:
+        self.proof = Budget(PROOF_BUDGET)
+        self.search = Budget(SEARCH_BUDGET)
 
     def probe(self, goal: Goal) -> Finding | None:
         """What one ordinary point settles: most wrong answers, and most constants."""

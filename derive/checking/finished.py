@@ -18,9 +18,10 @@ from derive.notation.tree import (
     Node,
     Number,
     Power,
+    has_decimals,
     holds_any,
+    is_call,
     rational,
-    walk,
 )
 
 ROOTS = ("sqrt", "root")
@@ -40,7 +41,9 @@ def factors_of(node: Node) -> list[Node]:
 
 
 def terms_of(node: Node) -> list[Node]:
-    return [term for x in node.args for term in terms_of(x)] if isinstance(node, Add) else [node]
+    if isinstance(node, Add):
+        return [term for child in node.args for term in terms_of(child)]
+    return [node]
 
 
 def is_literal(node: Node) -> bool:
@@ -73,44 +76,45 @@ def unfinished_part(node: Node, scope: Scope) -> Node | None:
     return next((part for x in node.args if (part := unfinished_part(x, scope))), None)
 
 
-def _is_root(node: Node) -> bool:
-    return isinstance(node, Call) and node.function in ROOTS
-
-
-def _lists(parts: Sequence[Node]) -> int:
+def _count_lists(parts: Sequence[Node]) -> int:
     return sum(holds_any(part, (Listing,)) for part in parts)
 
 
 def _is_undone(node: Node, scope: Scope) -> bool:
+    """Whether the node's own operation could be carried out, whatever is inside it."""
     match node:
         case Listing() | Call("union" | "sqrt" | "root") | Call("transpose", args=[Listing()]):
             return False
         case Negate(args=[operand]):
             return isinstance(operand, Negate)
-        case Multiply() if _lists(node.args):
-            return _lists(node.args) + sum(isinstance(x, Number) for x in node.args) > 1
+        case Multiply(args=factors) if lists := _count_lists(factors):
+            return lists + sum(isinstance(x, Number) for x in factors) > 1
         case Divide(args=parts) if any(rational(x) and holds_any(x, (Divide,)) for x in parts):
             return True
-        case Divide(args=[top, _]) if _lists([top]):
+        case Divide(args=[top, _]) if _count_lists([top]):
             return False
         case Call(name) if name in _TO_BE_DONE:
             return True
-        case Add() | Multiply() | Divide() | Power() | Call() if not _lists(node.args):
-            return _can_be_worked_out(node, plain_value(node, scope), scope)
+        case Add() | Multiply() | Divide() | Power() | Call() if not _count_lists(node.args):
+            value = plain_value(node, scope)
+            if isinstance(value, Fraction):
+                return _should_be_a_number(node, value)
+            return _can_be_combined(node, value is not None, scope)
     return True
 
 
-def _can_be_worked_out(node: Node, value: Fraction | Node | None, scope: Scope) -> bool:
-    if isinstance(value, Fraction):
-        if isinstance(node, Divide) and all(
-            isinstance(x, Number) or _is_root(x) for x in map(unsigned, node.args)
-        ):
-            return False
-        # A power or a factorial may stand for a long number.
-        decimals = any(isinstance(x, Number) and x.value.denominator > 1 for x in walk(node))
-        long = max(abs(value.numerator), value.denominator) >= _LONG and not decimals
-        return not long or isinstance(node, Add)
-    only_surds = value is not None and not holds_any(node, (Constant,))
+def _should_be_a_number(node: Node, value: Fraction) -> bool:
+    parts = map(unsigned, node.args)
+    if isinstance(node, Divide) and all(isinstance(x, Number) or is_call(x, *ROOTS) for x in parts):
+        return False
+    # A power or a factorial may stand for a long number.
+    is_long = max(abs(value.numerator), value.denominator) >= _LONG and not has_decimals(node)
+    return not is_long or isinstance(node, Add)
+
+
+def _can_be_combined(node: Node, is_plain: bool, scope: Scope) -> bool:
+    """For an irrational. It `is_plain` if its value needs only roots and pi."""
+    only_surds = is_plain and not holds_any(node, (Constant,))
     match node:
         case Add():
             terms = [term for part in node.args for term in terms_of(unsigned(part))]
@@ -118,12 +122,11 @@ def _can_be_worked_out(node: Node, value: Fraction | Node | None, scope: Scope) 
             return any(ratio(a, b, scope) is not None for a, b in pairs)
         case Multiply():
             factors = factors_of(node)
-            sums = sum(isinstance(x, Add) for x in factors) if only_surds else 0
-            squares = sum(
-                isinstance(x, Call) and x.function == "sqrt" and rational(x.args[0]) is not None
-                for x in factors
-            )
-            return sum(rational(x) is not None for x in factors) > 1 or squares > 1 or sums > 1
+            numbers = sum(rational(x) is not None for x in factors)
+            surds = sum(is_call(x, "sqrt") and rational(x.args[0]) is not None for x in factors)
+            sums = sum(isinstance(x, Add) for x in factors)
+            return numbers > 1 or surds > 1 or (only_surds and sums > 1)
         case Power(args=[base, Number(exponent)]):
-            return only_surds and 1 < exponent <= 10 and (isinstance(base, Add) or _is_root(base))
-    return value is not None and isinstance(node, Call)
+            expands = isinstance(base, Add) or is_call(base, *ROOTS)
+            return only_surds and expands and 1 < exponent <= 10
+    return is_plain and isinstance(node, Call)

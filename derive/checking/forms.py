@@ -1,15 +1,14 @@
 """Whether an answer that has the right value is also written in the form asked for."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 
 from flint import fmpq
 
 from derive.checking.finished import factors_of, is_literal, terms_of, unfinished_part, unsigned
 from derive.checking.ring import Poly, Ring
-from derive.checking.solved import is_union
 from derive.checking.terms import NOUGHT, Budget, Unsure
-from derive.notation import FUNCTIONS, Scope, to_plain
+from derive.notation import Scope, to_plain
 from derive.notation.errors import excerpt
 from derive.notation.shapes import is_infinite
 from derive.notation.tree import (
@@ -25,6 +24,7 @@ from derive.notation.tree import (
     Power,
     call,
     free_names,
+    is_call,
     rational,
     walk,
 )
@@ -35,6 +35,7 @@ class _Polynomials:
 
     def __init__(self) -> None:
         self.ring = Ring(48, Budget(200_000))
+        self.atoms: dict[Node, Poly] = {}
 
     def of(self, node: Node) -> Poly:
         ring = self.ring
@@ -53,19 +54,30 @@ class _Polynomials:
                 return ring.raised(self.of(base), int(exponent))
             case Power(args=[Constant("e"), exponent]):
                 node = call("exp", exponent)
-        key = "var", node
-        return (ring.by_key.get(key) or ring.new(key, NOUGHT)).poly
+        if node not in self.atoms:
+            self.atoms[node] = ring.new(("var", node), NOUGHT).poly
+        return self.atoms[node]
 
 
 def _divides(node: Node) -> bool:
     """Whether there is a fraction in it, other than inside a function or an exponent."""
-    if isinstance(node, Power):
-        return (
-            isinstance(node.args[1], Negate) and rational(node.args[1]) is not None
-        ) or _divides(node.args[0])
-    return isinstance(node, Divide) or (
-        isinstance(node, Add | Multiply | Negate) and any(map(_divides, node.args))
-    )
+    match node:
+        case Power(args=[_, Negate() as exponent]) if rational(exponent) is not None:
+            return True
+        case Power(args=[base, _]):
+            return _divides(base)
+        case Add() | Multiply() | Negate():
+            return any(map(_divides, node.args))
+    return isinstance(node, Divide)
+
+
+def _has_like_factors(product: Node) -> bool:
+    """As `2*3*x` and `x*x^2` have."""
+    factors = factors_of(product)
+    numbers = sum(rational(factor) is not None for factor in factors)
+    bases = [factor.args[0] for factor in factors if isinstance(factor, Power)]
+    repeats = len(set(bases)) < len(bases) or not set(bases).isdisjoint(factors)
+    return numbers > 1 or (repeats and all(map(free_names, bases)))
 
 
 def _has_brackets(node: Node) -> bool:
@@ -78,14 +90,7 @@ def _has_brackets(node: Node) -> bool:
         case Divide(args=[top, _]):
             return _has_brackets(top)
         case Multiply() | Negate():
-            numbers = sum(rational(factor) is not None for factor in factors_of(node))
-            powers = [x.args[0] for x in factors_of(node) if isinstance(x, Power)]
-            repeats = len(set(powers)) < len(powers) or not set(powers).isdisjoint(factors_of(node))
-            return (
-                numbers > 1
-                or (repeats and all(free_names(x) for x in powers))
-                or any(map(_has_brackets, node.args))
-            )
+            return _has_like_factors(node) or any(map(_has_brackets, node.args))
     return isinstance(node, Add)
 
 
@@ -93,19 +98,16 @@ def _uncollected(node: Node) -> str:
     """The fault in a sum, or in a sum that is a factor, whose like terms are still apart."""
     for factor in factors_of(node):
         terms = terms_of(factor)
-        if (
-            terms[1:]
-            and not any(map(_has_brackets, terms))
-            and len(terms) > len(_Polynomials().of(factor))
-        ):
+        is_plain_sum = len(terms) > 1 and not any(map(_has_brackets, terms))
+        if is_plain_sum and len(terms) > len(_Polynomials().of(factor)):
             return "collect like terms"
     return ""
 
 
 def _expanded(node: Node, scope: Scope) -> str:
-    return (
-        "multiply everything out" if any(map(_has_brackets, terms_of(node))) else _uncollected(node)
-    )
+    if any(map(_has_brackets, terms_of(node))):
+        return "multiply everything out"
+    return _uncollected(node)
 
 
 def _shared_factor(fraction: Node) -> bool:
@@ -121,21 +123,20 @@ def _factored(node: Node, scope: Scope) -> str:
         return "cancel the common factor"
     if isinstance(node, Negate | Multiply | Divide | Power):
         parts = node.args[:1] if isinstance(node, Power) else node.args
-        return next((fault for part in parts if (fault := _factored(part, scope))), "")
+        return first_fault(_factored(part, scope) for part in parts)
     if not isinstance(node, Add):
         return ""
     shown, polynomials = excerpt(to_plain(node)), _Polynomials()
     poly = polynomials.of(node)
-    atoms = [key[1] for key in polynomials.ring.by_key if isinstance(key, tuple)]
-    if any(_divides(atom) and free_names(atom) for atom in atoms):
+    if any(_divides(atom) and free_names(atom) for atom in polynomials.atoms):
         return f"{shown} is not a polynomial factor"
     if sum(count for _, count in polynomials.ring.factors(poly)[1]) > 1:
         return f"{shown} can be factored further"
-    if poly.coeffs() and abs(reduce(fmpq.gcd, poly.coeffs()).p) > 1 and len(poly) > 1:
+    if len(poly) > 1 and abs(reduce(fmpq.gcd, poly.coeffs()).p) > 1:
         return f"take the common factor out of {shown}"
     if poly.total_degree() > 1 and not polynomials.ring.can_factor(poly):
         raise Unsure
-    return _expanded(node, scope) and f"simplify {shown}"
+    return f"simplify {shown}" if _expanded(node, scope) else ""
 
 
 def _single_fraction(node: Node, scope: Scope) -> str:
@@ -145,11 +146,12 @@ def _single_fraction(node: Node, scope: Scope) -> str:
 
 
 def _lowest_terms(node: Node, scope: Scope) -> str:
-    if fault := _single_fraction(node, scope) or (
-        "" if free_names(node) else _finished(node, scope)
-    ):
+    if fault := _single_fraction(node, scope):
         return fault
-    if not isinstance(fraction := unsigned(node), Divide):
+    if not free_names(node) and (fault := _finished(node, scope)):
+        return fault
+    fraction = unsigned(node)
+    if not isinstance(fraction, Divide):
         return _uncollected(node)
     polynomials = _Polynomials()
     top, bottom = map(polynomials.of, fraction.args)
@@ -160,8 +162,8 @@ def _lowest_terms(node: Node, scope: Scope) -> str:
 
 
 def _finished(node: Node, scope: Scope) -> str:
-    if free_names(node):
-        return f"work it out to a number, without {free_names(node)[0]}"
+    if names := free_names(node):
+        return f"work it out to a number, without {names[0]}"
     part = unfinished_part(node, scope)
     return f"work out {excerpt(to_plain(part))}" if part else ""
 
@@ -184,20 +186,28 @@ FORMS: dict[str, Callable[[Node, Scope], str]] = {
 
 def form_fault(form: str, node: Node, scope: Scope) -> str:
     """What is left to do in a number, or in the first entry of a list that needs it."""
-    if isinstance(node, Listing) or is_union(node):
-        return next((fault for x in node.args if (fault := form_fault(form, x, scope))), "")
+    if isinstance(node, Listing) or is_call(node, "union"):
+        return first_fault(form_fault(form, item, scope) for item in node.args)
     return "" if is_infinite(node) else FORMS[form](node, scope)
 
 
-def banned_function(node: Node, only: Collection[str]) -> str:
+def first_fault(faults: Iterable[str]) -> str:
+    return next(filter(None, faults), "")
+
+
+def _functions_in(node: Node) -> Iterator[str]:
+    """A power of e counts as exp. Those that are typed as signs do not count."""
     for part in walk(node):
         match part:
-            case Call(name) if name not in (*only, "dot", "transpose", "union"):
-                pass
-            case Power(args=[Constant("e"), _]) if "exp" not in only:
-                name = "exp"
-            case _:
-                continue
-        allowed = ", ".join(FUNCTIONS[each].name for each in only)
-        return f"write it without {name}" + f", using only {allowed}" * bool(only)
+            case Call(name) if name not in ("dot", "transpose", "union"):
+                yield name
+            case Power(args=[Constant("e"), _]):
+                yield "exp"
+
+
+def banned_function(node: Node, only: Collection[str]) -> str:
+    for name in _functions_in(node):
+        if name not in only:
+            allowed = f", using only {', '.join(only)}" if only else ""
+            return f"write it without {name}{allowed}"
     return ""

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 
 from derive.notation import NotationError, Scope, drop_label, free_names, parse
 from derive.notation.errors import ambiguous
-from derive.notation.tree import Index, Name
+from derive.notation.tree import Index, Name, Node
 
 _COMMA_NUMBER = re.compile(
     r"(?:[^=,]*=)?[\s$]*[-+−]?\s*(?P<whole>\d+)(?P<rest>(?:(?:,|\{,\})\d+)+)[\s$.]*"
 )
+_MAY_BE_LABELLED = re.compile(r"=|<-|\\|[^\x00-\x7f]")
+_SECOND_EQUATION = re.compile(r"(?:,|\bor\b|\band\b)\s*\w+\s*=")
 _NUMBERS_ONLY = re.compile(r"[-−\d\s.;/()\[\]]+")
 _WRAPPING = re.compile(r"\$|\\[()]|\\left|\\right|\\(?:text|mathbb)\s*\{([\w ]*)\}")
 _SIGN = re.compile(r"[=<>≤≥≠∈]|\\[lgn]eq?|\bin\b")
@@ -35,19 +37,22 @@ _SECOND_READINGS = [
 _SCIENTIFIC = re.compile(r"(?<=\d)e(?=[-+−]\d)")
 
 
-def without_label(text: str, scope: Scope, key_is_constant: bool) -> str:
+def without_label(text: str, scope: Scope, key: Node) -> str:
     """Where a number is asked, `sqrt(x) = 4` is an equation left unsolved and no label."""
-    rest = drop_label(text, scope)
-    if re.search(r"(?:,|\bor\b|\band\b)\s*\w+\s*=", rest):
+    rest = drop_label(text) if _MAY_BE_LABELLED.search(text) else text
+    if rest == text or _SECOND_EQUATION.search(rest):
         return text
-    if key_is_constant and rest != text:
-        try:
-            label = parse(text[: len(text) - len(rest.lstrip())].rstrip("= "), Scope(scope.symbols))
-        except NotationError:
-            return rest
-        if free_names(label) and not isinstance(label, Name | Index):
-            return text
-    return rest
+    label = text.removesuffix(rest.lstrip()).rstrip("= ")
+    return text if not free_names(key) and _is_formula(label, scope) else rest
+
+
+def _is_formula(text: str, scope: Scope) -> bool:
+    """Whether it reads as something done to the question's symbols."""
+    try:
+        node = parse(text, Scope(scope.symbols))
+    except NotationError:
+        return False
+    return bool(free_names(node)) and not isinstance(node, Name | Index)
 
 
 def with_decimal_point(text: str) -> str:
@@ -79,18 +84,26 @@ def as_solutions(text: str, unknown: str | None) -> str:
     if system := re.fullmatch(r"\W*\\begin\{cases\}([^&]*)\\end\{cases\}\W*", text):
         return system[1].replace("\\\\", " and ")
     bare = _WRAPPING.sub(lambda match: match[1] or "", text).strip(" .")
-    for pattern, meaning in _SOLUTIONS if bare != unknown else ():
+    for pattern, meaning in _SOLUTIONS if bare != unknown else ():  # The unknown may be R.
         if match := re.fullmatch(pattern, bare, re.IGNORECASE | re.DOTALL):
             return match.expand(meaning.replace("X", unknown or "x"))
     if unknown is None:
         return text
+    # `x1 = 2, x2 = 3` numbers the solutions, and `]0, 1[` is an open interval.
     text = re.sub(rf"(?<!\w){unknown}(?:_?\d|_\{{[\d,]+\}}|[₁-₉])(?=\s*=)", unknown, text)
-    text = re.sub(r"^\s*\](?=[^\[\]]+,)", "(", re.sub(r"(,[^\[\]]+)\[\s*$", r"\1)", text))
-    _, *others = parts = re.split(r"\b(?:or|and)\b", text)
-    if others and all(map(str.strip, parts)) and not any(map(_SIGN.search, others)):
-        intervals = all("," in part for part in parts)
-        return text if intervals and "and" in text else ("∪" if intervals else ",").join(parts)
-    return text
+    text = re.sub(r"(,[^\[\]]+)\[\s*$", r"\1)", text)
+    text = re.sub(r"^\s*\](?=[^\[\]]+,)", "(", text)
+    return _without_joining_words(text)
+
+
+def _without_joining_words(text: str) -> str:
+    """`x = 2 or 3` is a list of values, and `(0, 1) or (2, 3)` is a union."""
+    parts = re.split(r"\b(?:or|and)\b", text)
+    if not all(map(str.strip, parts)) or any(map(_SIGN.search, parts[1:])):
+        return text
+    if not all("," in part for part in parts):
+        return ",".join(parts)
+    return text if "and" in text else "∪".join(parts)
 
 
 def second_readings(text: str, key_has_e: Callable[[], bool]) -> Iterator[str]:

@@ -4,19 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from derive.checking.claims import Claim, Outcome
-from derive.checking.deciding import Decider
 from derive.checking.options import read_statements
-from derive.checking.reporting import Report
+from derive.checking.reporting import Report, coordinates
 from derive.checking.ring import Full
 from derive.checking.slips import slip
 from derive.checking.terms import Exhausted, Unsure
 from derive.checking.verdict import Verdict
 from derive.notation import STATEMENT, Scope, Shape, to_unicode
-from derive.notation.tree import (
-    TRUE,
-    Node,
-    free_names,
-)
+from derive.notation.tree import TRUE, Node, free_names
 
 
 def undecided(read_as: str) -> Verdict:
@@ -39,14 +34,8 @@ def verdict_on(claim: Claim, outcome: Outcome, shape: Shape, read_as: str) -> Ve
         hint = slip(report)
     except Exhausted:
         hint = ""
-    return Verdict(
-        "incorrect",
-        "counterexample",
-        read_as,
-        f"{report.sentence(found)} {hint}".strip(),
-        found,
-        hint,
-    )
+    words = f"{report.sentence(found)} {hint}".strip()
+    return Verdict("incorrect", "counterexample", read_as, words, found, hint)
 
 
 def holds(statement: str | Node, scope: Scope, assume: Iterable[str | Node] = ()) -> Verdict:
@@ -54,14 +43,12 @@ def holds(statement: str | Node, scope: Scope, assume: Iterable[str | Node] = ()
     assumptions = read_statements(assume, scope)
     node = read_statements(statement, scope)[0]
     scope = scope.including(name for x in (node, *assumptions) for name in free_names(x))
-    claim = Claim(TRUE, node, scope, assumptions)
+    claim, read_as = Claim(TRUE, node, scope, assumptions), to_unicode(node)
     try:
-        verdict = verdict_on(
-            claim, claim.settle(claim.same_solutions, Decider()), STATEMENT, to_unicode(node)
-        )
+        verdict = verdict_on(claim, claim.settle(claim.same_solutions), STATEMENT, read_as)
     except (Exhausted, Unsure, Full):
-        return undecided(to_unicode(node))
+        return undecided(read_as)
     if found := verdict.counterexample:
-        where = ", ".join(f"{name} = {value}" for name, value in found["point"].items())
-        return replace(verdict, message=f"This is false{f' at {where}' * bool(where)}.", hint="")
+        where = f" at {coordinates(found['point'])}" if found["point"] else ""
+        return replace(verdict, message=f"This is false{where}.", hint="")
     return verdict

@@ -1,20 +1,18 @@
 """A key with its options, ready to mark any number of answers."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from derive.checking.answers import is_finite_set, read_answer
-from derive.checking.claims import Claim, Tolerance
+from derive.checking.answers import read_answer
+from derive.checking.claims import Claim, GoalMaker, Tolerance
 from derive.checking.constants import resolved
-from derive.checking.deciding import Decider
 from derive.checking.forms import FORMS
-from derive.checking.goal import Goal
 from derive.checking.habits import second_readings
 from derive.checking.judging import undecided, verdict_on
-from derive.checking.lowering import Lowering, Memory
+from derive.checking.lowering import Memory
 from derive.checking.options import UP_TO, one_of, read_function, read_statements, read_tolerance
 from derive.checking.presentation import form_fault, shape_fault
 from derive.checking.reporting import MEMBER
@@ -38,9 +36,17 @@ from derive.notation import (
 )
 from derive.notation.errors import ambiguous, excerpt
 from derive.notation.reading import parse_shaped
-from derive.notation.scope import is_array
+from derive.notation.scope import is_same_kind
 from derive.notation.shapes import describe, is_infinite
-from derive.notation.tree import Listing, Name, Node, free_names, relation
+from derive.notation.tree import (
+    Listing,
+    Name,
+    Node,
+    free_names,
+    is_bare_list,
+    is_finite_set,
+    relation,
+)
 
 _LONGEST_ECHO = 400
 _ANY_CONSTANT = ("C", "c", "K", "k", "C1", "c1", "const", "constant")
@@ -64,8 +70,8 @@ class Key:
         else:
             self.shape = shape_of(expected, scope.for_author)
         self.node = resolved(expected, scope)
-        if isinstance(self.node, Listing) and not self.node.brackets:
-            self.node, self.shape = replace(self.node, brackets="{}"), SET
+        if is_bare_list(self.node):
+            self.node, self.shape = Listing("{}", args=self.node.args, span=self.node.span), SET
         self.assumptions = read_statements(assume, scope.for_author)
         self.names = free_names(self.node)
         self.tolerance = read_tolerance(tolerance)
@@ -77,7 +83,8 @@ class Key:
         self._free_constants = [name for name in spare if name not in scope.symbols]
         self.scope = scope.including(self._free_constants)
         self._memory: Memory = {}
-        self._last_read: tuple[object, Node, Shape] = None, self.node, self.shape
+        # A caller often reads an answer and then marks it.
+        self._last_read: tuple[str, Node, Shape] | None = None
         self._check()
 
     def _check(self) -> None:
@@ -87,15 +94,21 @@ class Key:
             )
         if self.shape == SET and self.up_to:
             raise InputError("A set cannot be compared up to anything. Leave up_to out.")
+        if self._is_vacuous():
+            anywhere = " for any values of its symbols" if self.names else ""
+            allowed = " that meet the assumptions" if self.assumptions else ""
+            shown = excerpt(to_unicode(self.node))
+            raise InputError(f"{shown} has no real value{anywhere}{allowed}.")
+
+    def _is_vacuous(self) -> bool:
         is_value = self.shape not in (STATEMENT, SET) or is_finite_set(self.node)
-        value = self.node if is_value and not is_infinite(self.node) else Listing("{}")
-        claim = Claim(value, value, self.scope, self.assumptions, memory=self._memory)
-        if (value is self.node or self.assumptions) and claim.is_vacuous():
-            raise InputError(
-                f"{excerpt(to_unicode(self.node))} has no real value"
-                + (" for any values of its symbols" if self.names else "")
-                + (" that meet the assumptions." if self.assumptions else ".")
-            )
+        if is_value and not is_infinite(self.node):
+            value = self.node
+        elif self.assumptions:
+            value = Listing("{}")  # With no value to check, the assumptions must still be possible.
+        else:
+            return False
+        return Claim(value, value, self.scope, self.assumptions, memory=self._memory).is_vacuous()
 
     @cached_property
     def model_answer(self) -> Node:
@@ -110,18 +123,18 @@ class Key:
         return self._read(text)[0]
 
     def _read(self, given: str | Node) -> tuple[Node, Shape]:
-        last, node, shape = self._last_read
-        if given == last:
-            return node, shape
-        if isinstance(given, str):
-            node, shape = read_answer(given, self.node, self.shape, self.scope)
-        else:
-            node, shape = given, shape_of(given, self.scope)
-            if shape != self.shape and not (is_array(shape) and is_array(self.shape)):
+        if isinstance(given, Node):
+            shape = shape_of(given, self.scope)
+            if not is_same_kind(shape, self.shape):
                 raise NotationError(f"This is {describe(shape)}, not {describe(self.shape)}.")
-        node = resolved(node, self.scope) if self.scope.author or given is node else node
-        self._last_read = given if isinstance(given, str) else None, node, shape
-        return node, shape
+            return resolved(given, self.scope), shape
+        last = self._last_read
+        if last is None or last[0] != given:
+            node, shape = read_answer(given, self.node, self.shape, self.scope)
+            if self.scope.author:
+                node = resolved(node, self.scope)
+            last = self._last_read = given, node, shape
+        return last[1:]
 
     def mark(self, given: str | Node) -> Verdict:
         """An answer is not called wrong if another fair reading of it is right."""
@@ -141,7 +154,8 @@ class Key:
         try:
             answer, shape = self._read(given)
             read_as = to_unicode(answer)
-            read_as = read_as if len(read_as) <= _LONGEST_ECHO else f"{read_as[:_LONGEST_ECHO]}..."
+            if len(read_as) > _LONGEST_ECHO:
+                read_as = f"{read_as[:_LONGEST_ECHO]}..."
             if words := shape_fault(self, answer, shape):
                 return Verdict("incorrect", "shape", read_as, words, hint=words)
             verdict = self._on_value(answer, read_as)
@@ -165,8 +179,8 @@ class Key:
             found = Counterexample(point={}, expected=to_plain(self.node), given=read_as)
             words = f"Your answer is {read_as}, but the key is {to_unicode(self.node)}."
             return Verdict("incorrect", "counterexample", read_as, words, found)
-        claim, goal = self._claim(answer, self.tolerance)
-        verdict = verdict_on(claim, claim.settle(goal, Decider()), self.shape, read_as)
+        claim, make_goal = self._claim(answer, self.tolerance)
+        verdict = verdict_on(claim, claim.settle(make_goal), self.shape, read_as)
         if verdict.status == "incorrect" and not self.tolerance and self._is_rounded(answer):
             message = f"{verdict.message.removesuffix(verdict.hint).strip()} {ROUNDED}"
             return replace(verdict, message=message, hint=ROUNDED)
@@ -176,12 +190,10 @@ class Key:
         """Whether listed solutions are right to the last place that was typed."""
         if self.shape not in (STATEMENT, SET) or not (unit := last_place(answer)):
             return False
-        claim, goal = self._claim(answer, Tolerance(unit * Fraction(99, 100), relative=False))
-        return claim.is_proved(goal, Decider(share=0.05))
+        claim, make_goal = self._claim(answer, Tolerance(unit * Fraction(99, 100), relative=False))
+        return claim.is_easily_proved(make_goal)
 
-    def _claim(
-        self, answer: Node, tolerance: Tolerance | None
-    ) -> tuple[Claim, Callable[[Lowering], Goal]]:
+    def _claim(self, answer: Node, tolerance: Tolerance | None) -> tuple[Claim, GoalMaker]:
         assumptions = self.assumptions_about(answer)
         claim = Claim(self.node, answer, self.scope, assumptions, tolerance, self.up_to)
         claim.memory, claim.free_constants = self._memory, self._free_constants
@@ -202,10 +214,11 @@ class Key:
         """The assumptions that bear on the key or the answer, directly or through one another."""
         if not self.assumptions:
             return []
-        names, each = {*self.names, *free_names(answer)}, list(map(free_names, self.assumptions))
-        for _ in each:
-            names = names.union(*filter(names.intersection, each))
-        return [x for x, own in zip(self.assumptions, each, strict=True) if names.intersection(own)]
+        names = {*self.names, *free_names(answer)}
+        each = [(assumption, set(free_names(assumption))) for assumption in self.assumptions]
+        for _ in each:  # Each pass follows the chain one link further.
+            names = names.union(*(own for _, own in each if own & names))
+        return [assumption for assumption, own in each if own & names]
 
 
 def compare(

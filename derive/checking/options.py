@@ -10,14 +10,12 @@ from derive.errors import InputError
 from derive.notation import STATEMENT, Scope, parse, shape_of
 from derive.notation.errors import excerpt
 from derive.notation.functions import SPELLINGS
-from derive.notation.tree import (
-    Node,
-)
+from derive.notation.tree import Node
 
 UP_TO = ("scale", "positive scale", "constant")
-_TOLERANCE = re.compile(
-    r"\s*±?\s*((?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?|\d{1,30}/0*[1-9]\d{0,30})\s*(%?)\s*"
-)
+_DECIMAL = r"(?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?"
+_FRACTION = r"\d{1,30}/0*[1-9]\d{0,30}"
+_TOLERANCE = re.compile(rf"\s*±?\s*(?P<amount>{_DECIMAL}|{_FRACTION})\s*(?P<percent>%?)\s*")
 
 
 def read_tolerance(written: object) -> Tolerance | None:
@@ -25,14 +23,15 @@ def read_tolerance(written: object) -> Tolerance | None:
         return None
     if not (match := _TOLERANCE.fullmatch(str(written))):
         raise InputError(f'tolerance "{excerpt(str(written))}" cannot be read. Write 0.01 or 2%.')
-    return Tolerance(Fraction(match[1]) / (100 if match[2] else 1), bool(match[2]))
+    amount, relative = Fraction(match["amount"]), bool(match["percent"])
+    return Tolerance(amount / 100 if relative else amount, relative)
 
 
 def one_of(option: str, written: str | None, known: Collection[str]) -> str | None:
-    value = (
-        written if written is None else " ".join(re.split(r"[\s_-]+", str(written).strip().lower()))
-    )
-    if value is not None and value not in known:
+    if written is None:
+        return None
+    value = re.sub(r"[\s_-]+", " ", str(written).strip().lower())
+    if value not in known:
         raise InputError(
             f'{option} "{excerpt(value)}" is unknown. Choose from: {", ".join(known)}.'
         )
@@ -48,7 +47,7 @@ def read_statements(written: str | Node | Iterable[str | Node], scope: Scope) ->
 
 
 def read_function(spelling: str) -> str:
-    name = {"σ": "sigmoid"}.get(spelling, spelling.lower())
+    name = "sigmoid" if spelling == "σ" else spelling.lower()
     if name not in SPELLINGS:
         raise InputError(f"{excerpt(spelling)} is not a known function. List names such as exp.")
     return SPELLINGS[name].name

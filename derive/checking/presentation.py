@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.checking import forms
-from derive.checking.answers import is_finite_set
 from derive.checking.judging import holds
 from derive.checking.solved import gives_every_value, stated_values, values_in
 from derive.notation import (
@@ -23,7 +22,7 @@ from derive.notation import (
 from derive.notation.errors import excerpt
 from derive.notation.scope import DIMENSION, REAL
 from derive.notation.shapes import describe, is_infinite
-from derive.notation.tree import Logic, Relation
+from derive.notation.tree import Logic, Relation, is_finite_set
 
 if TYPE_CHECKING:
     from derive.checking.key import Key
@@ -34,17 +33,23 @@ def shape_fault(key: Key, answer: Node, shape: Shape) -> str:
     if wanted == SET:
         if not answer.args or not key.node.args:
             return ""
-        shape, wanted = (
-            shape_of(node.args[0], key.scope) if is_finite_set(node) else ()
-            for node in (answer, key.node)
-        )
+        shape, wanted = _shape_of_members(answer, key), _shape_of_members(key.node, key)
+    if shape == wanted:
+        return ""
     # A matrix of one row or one column will do for a vector.
-    flat = [tuple(size for size in sizes if size != 1) for sizes in (shape, wanted)]
-    if shape == wanted or (len(shape) != len(wanted) and flat[0] == flat[1]):
+    if len(shape) != len(wanted) and _squeezed(shape) == _squeezed(wanted):
         return ""
     if DIMENSION in wanted:
         return f"This is {describe(shape)}, but the answer must hold in any dimension."
     return f"This has {describe(shape)} where {describe(wanted)} is wanted."
+
+
+def _shape_of_members(node: Node, key: Key) -> Shape:
+    return shape_of(node.args[0], key.scope) if is_finite_set(node) else ()
+
+
+def _squeezed(shape: Shape) -> Shape:
+    return tuple(size for size in shape if size != 1)
 
 
 def form_fault(key: Key, answer: Node) -> str:
@@ -68,7 +73,7 @@ def form_fault(key: Key, answer: Node) -> str:
         parts = [] if form in ("finished", "number") else _sides(answer)
         if form == "factored" and number(0) in _sides(key.node) and number(0) not in parts:
             return "write it as a product that equals 0"
-    return next((fault for x in parts if (fault := forms.form_fault(form, x, key.scope))), "")
+    return forms.first_fault(forms.form_fault(form, part, key.scope) for part in parts)
 
 
 def _sides(statement: Node) -> list[Node]:
@@ -82,9 +87,12 @@ def _is_irrational(key: Key) -> bool:
 
 def _impossible_part(key: Key, answer: Node) -> Node | None:
     """A listed solution that has no real value, or that the question rules out."""
-    free = not key.assumptions and all(domain == REAL for domain in key.scope.symbols.values())
-    for part in answer.args if isinstance(answer, Logic) and answer.word == "or" else ():
-        plain = free and all(rational(value) is not None for _, value in values_in(part))
-        if not plain and holds(FALSE, key.scope, [part, *key.assumptions_about(answer)]):
+    if not (isinstance(answer, Logic) and answer.word == "or"):
+        return None
+    unrestricted = not key.assumptions and all(x == REAL for x in key.scope.symbols.values())
+    for part in answer.args:
+        if unrestricted and all(rational(value) is not None for _, value in values_in(part)):
+            continue
+        if holds(FALSE, key.scope, [part, *key.assumptions_about(answer)]):
             return part
     return None

@@ -1,6 +1,9 @@
 """A counterexample in words and figures."""
 
 import re
+from collections.abc import Sequence
+from itertools import product
+from typing import TypeVar
 
 from flint import arb, fmpq
 
@@ -13,14 +16,26 @@ from derive.checking.tidying import tidy
 from derive.checking.trials import truth_at, value_at
 from derive.checking.verdict import Counterexample
 from derive.notation import SET, Node, Scope, Shape, to_plain
+from derive.notation.errors import shortened
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Listing
+from derive.notation.tree import is_finite_set
 
+T = TypeVar("T")
 _DIGITS, _MOST_DIGITS = 6, 36
 # The unknown by which two sets become two statements.
 MEMBER = "member"
 _LONGEST = 120
 _BUDGET = 100_000
+
+
+def chunks(items: Sequence[T], count: int) -> list[Sequence[T]]:
+    """The items in so many runs of equal length: a matrix's rows, or a set's members."""
+    size = len(items) // count if count else 0
+    return [items[place * size : (place + 1) * size] for place in range(count)]
+
+
+def coordinates(point: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())
 
 
 def decimal(value: Value, digits: int = _DIGITS) -> str:
@@ -30,7 +45,8 @@ def decimal(value: Value, digits: int = _DIGITS) -> str:
         if not is_nonzero(value):
             return "0"
         if abs(magnitude(value)) > 10**12:
-            return f"{'-' * (value < 0)}2^(about {decimal(fmpq(magnitude(value)), 3)})"
+            sign = "-" if value < 0 else ""
+            return f"{sign}2^(about {decimal(fmpq(magnitude(value)), 3)})"
         text: str = arb(value).mid().str(digits, radius=False)
     mantissa, _, scale = text.partition("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
@@ -38,6 +54,7 @@ def decimal(value: Value, digits: int = _DIGITS) -> str:
 
 
 def _figure(value: Value | None, digits: int) -> str:
+    """A short decimal or fraction in full, and anything else to so many digits."""
     if value is None:
         return "undefined"
     if type(value) is fmpq and value.height_bits() < 100:
@@ -51,11 +68,8 @@ def _figure(value: Value | None, digits: int) -> str:
 def _coordinate(value: Term, point: Point, budget: Budget) -> str:
     """Exactly where that is short, since a rounded point may be no counterexample."""
     if value.op == "num":
-        return (
-            str(value.value)
-            if value.value.height_bits() < 400
-            else decimal(value.value, _MOST_DIGITS)
-        )
+        is_short = value.value.height_bits() < 400
+        return str(value.value) if is_short else decimal(value.value, _MOST_DIGITS)
     try:
         if (node := as_node(canonical(value, point, budget))) and len(to_plain(node)) < _LONGEST:
             return to_plain(tidy(node, Scope()))
@@ -64,35 +78,40 @@ def _coordinate(value: Term, point: Point, budget: Budget) -> str:
     return _figure(value_at(value, point, budget), 15)
 
 
-def _arranged(entries: list[str], shape: Shape) -> str:
+def _arranged(entries: Sequence[str], shape: Shape) -> str:
     if len(shape) == 2:
-        width = len(entries) // int(shape[0])
-        rows = (", ".join(entries[at : at + width]) for at in range(0, len(entries), width))
-        return "[[" + "], [".join(rows) + "]]"
+        rows = (f"[{', '.join(row)}]" for row in chunks(entries, int(shape[0])))
+        return f"[{', '.join(rows)}]"
     return f"({', '.join(entries)})" if shape else entries[0]
 
 
 def _point(outcome: Outcome, scope: Scope, budget: Budget) -> dict[str, str]:
+    """Each symbol's value in the order declared, with components put back into their arrays."""
     point = outcome.finding.point or {}
     figures = {name: _coordinate(value, point, budget) for name, value in point.items()}
     used = list(dict.fromkeys(name.split("[")[0] for name in figures))
+    declared = [name for name in scope.symbols if name in used]
     shown = {}
-    for name in [*(name for name in scope.symbols if name in used), *used]:
-        shape = tuple(
-            outcome.dim or 1 if s == DIMENSION else int(s) for s in scope.arrays.get(name, ())
-        )
-        places: list[list[str]] = [[]]
-        for size in shape:
-            places = [[*place, str(i + 1)] for place in places for i in range(size)]
-        entries = [
-            figures.get(f"{name}[{','.join(place)}]" if place else name, "0") for place in places
-        ]
-        shown[name] = _arranged(entries, shape)
+    for name in dict.fromkeys(declared + used):
+        shape = scope.arrays.get(name, ())
+        sizes = tuple((outcome.dim or 1) if size == DIMENSION else int(size) for size in shape)
+        entries = [figures.get(variable, "0") for variable in _variables(name, sizes)]
+        shown[name] = _arranged(entries, sizes)
     return shown
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 3]}..."
+def _variables(name: str, sizes: tuple[int, ...]) -> list[str]:
+    """The variables that a symbol is lowered to, row by row."""
+    if not sizes:
+        return [name]
+    places = product(*(range(1, size + 1) for size in sizes))
+    return [f"{name}[{','.join(map(str, place))}]" for place in places]
+
+
+def _quoted(text: str, values: list[Value | None]) -> str:
+    is_rounded = any(type(value) is arb for value in values) and re.search(r"\d[.e]", text)
+    short = shortened(text, _LONGEST)
+    return f"about {short}" if is_rounded else short
 
 
 class Report:
@@ -116,58 +135,54 @@ class Report:
 
     @property
     def where(self) -> str:
-        return _short(", ".join(f"{name} = {value}" for name, value in self.point.items()))
+        return shortened(coordinates(self.point), _LONGEST)
 
     def written(self, values: list[Value | None], node: Node, digits: int) -> str:
         figures = [_figure(value, digits) for value in values]
-        if not (isinstance(node, Listing) and node.brackets == "{}"):
+        if not is_finite_set(node):
             return "undefined" if "undefined" in figures else _arranged(figures, self.shape)
-        size = len(figures) // max(1, len(node.args))
-        members = (figures[at : at + size] for at in range(0, len(figures), size or 1))
-        return "{" + ", ".join(_arranged(x, (size,) * (size > 1)) for x in members) + "}"
+        members = chunks(figures, len(node.args))
+        texts = (_arranged(x, (len(x),)) if len(x) > 1 else x[0] for x in members)
+        return f"{{{', '.join(texts)}}}"
 
     def counterexample(self) -> Counterexample:
+        expected, given = self.both_sides()
+        return {"point": self.point, "expected": expected, "given": given}
+
+    def both_sides(self) -> tuple[str, str]:
+        """The key and the answer, with as many digits as it takes to tell them apart."""
         if self.truths:
-            expected, given = (str(truth).lower() for truth in self.truths)
-            return {"point": self.point, "expected": expected, "given": given}
+            return str(self.truths[0]).lower(), str(self.truths[1]).lower()
         for digits in (_DIGITS, 12, 24, _MOST_DIGITS):
             expected = self.written(self.keys, self.claim.key, digits)
             given = self.written(self.answers, self.claim.answer, digits)
             if expected != given:
-                return {"point": self.point, "expected": expected, "given": given}
+                return expected, given
         expected = self.written(self.keys, self.claim.key, _DIGITS)
-        return {
-            "point": self.point,
-            "expected": expected,
-            "given": f"{expected} + {self.gap()}".replace("+ -", "- "),
-        }
+        return expected, f"{expected} + {self.gap()}".replace("+ -", "- ")
 
     def gap(self) -> str:
         """The difference between values that are too close to print apart."""
         try:
-            gaps = [
-                canonical(t.sub(a, k), self.at, self.budget)
-                for k, a in zip(self.goal.keys, self.goal.answers, strict=False)
-            ]
+            differences = map(t.sub, self.goal.answers, self.goal.keys)
+            gaps = [canonical(difference, self.at, self.budget) for difference in differences]
             values = [value_at(gap, {}, self.budget, 32 * BITS) for gap in gaps]
         except (Unsure, Undefined, Exhausted):
             return "a tiny amount"
-        return _arranged(
-            [_figure(value, _DIGITS) for value in values], self.shape * (len(values) > 1)
-        )
+        figures = [_figure(value, _DIGITS) for value in values]
+        return _arranged(figures, self.shape) if len(figures) > 1 else figures[0]
 
     def sentence(self, found: Counterexample) -> str:
         if self.truths and self.shape == SET:
-            inside, outside = ("the key", "your answer")[:: 1 if self.truths[0] else -1]
-            return f"{found['point'][MEMBER]} is in {inside} but not in {outside}."
+            member = found["point"][MEMBER]
+            if self.truths[0]:
+                return f"{member} is in the key but not in your answer."
+            return f"{member} is in your answer but not in the key."
         if self.truths:
             place = f"At {self.where}, your" if self.point else "Your"
             return f"{place} answer is {found['given']} but the key is {found['expected']}."
-        given, expected = (
-            "about " * bool(re.search(r"\d[.e]", text) and any(type(v) is arb for v in values))
-            + _short(text)
-            for text, values in ((found["given"], self.answers), (found["expected"], self.keys))
-        )
+        given = _quoted(found["given"], self.answers)
+        expected = _quoted(found["expected"], self.keys)
         change = "shifted" if self.claim.up_to == "constant" else "scaled"
         key = f"the key, {change} to fit elsewhere," if self.claim.adjustments else "the key"
         if not self.point:

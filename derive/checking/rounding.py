@@ -29,16 +29,13 @@ def snapped(answer: Node, key: Node, tolerance: Tolerance, scope: Scope) -> Node
     def snap(owner: Node | None, value: Node) -> Node:
         if is_infinite(value):
             return value
-        near = [
-            x
-            for whose, x in exact
-            if whose == owner and _allows(tolerance, x, value, scope, budget)
-        ]
-        return min(
-            near,
-            key=lambda x: abs(approximate(x, scope) - approximate(value, scope)),
-            default=value,
-        )
+        candidates = [x for whose, x in exact if whose == owner]
+        near = [x for x in candidates if _allows(tolerance, x, value, scope, budget)]
+
+        def distance(other: Node) -> float:
+            return abs(approximate(other, scope) - approximate(value, scope))
+
+        return min(near, key=distance, default=value)
 
     return map_values(answer, snap)
 

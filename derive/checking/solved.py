@@ -6,8 +6,6 @@ from itertools import pairwise
 
 from derive.notation import Scope
 from derive.notation.tree import (
-    Call,
-    Constant,
     Index,
     Listing,
     Logic,
@@ -15,6 +13,7 @@ from derive.notation.tree import (
     Node,
     Relation,
     free_names,
+    is_call,
     map_args,
     number,
     walk,
@@ -28,9 +27,10 @@ def is_unknown(node: Node) -> bool:
 
 
 def _links(node: Node) -> Iterator[tuple[Node, Node]]:
+    """The pairs of operands that a statement compares."""
     if not isinstance(node, Relation):
         yield from (link for part in node.args for link in _links(part))
-    elif set(node.signs) == {"="} and node.args[2:] and is_unknown(node.args[0]):
+    elif set(node.signs) == {"="} and len(node.args) > 2 and is_unknown(node.args[0]):
         # In `x = y = 0` and `x = 4/2 = 2`, the last is the value.
         yield from ((x, node.args[-1]) for x in node.args[:-1] if free_names(x))
     else:
@@ -42,8 +42,8 @@ def stated_values(node: Node) -> list[tuple[Node, Node]] | None:
     if any(isinstance(part, Logic) and part.word == "not" for part in walk(node)):
         return None
     pairs = []
-    for link in _links(node):
-        unknown, value = link if is_unknown(link[0]) else link[::-1]
+    for left, right in _links(node):
+        unknown, value = (left, right) if is_unknown(left) else (right, left)
         if not is_unknown(unknown) or free_names(value):
             return None
         pairs.append((unknown, value))
@@ -51,7 +51,8 @@ def stated_values(node: Node) -> list[tuple[Node, Node]] | None:
 
 
 def gives_every_value(node: Node, scope: Scope) -> bool:
-    pairs = None if isinstance(node, Constant) else stated_values(node)
+    """Whether a solved statement speaks of every symbol, whole or in all its components."""
+    pairs = stated_values(node)
     if not pairs:
         return False
     named = {x for unknown, _ in pairs for x in (unknown, *unknown.args)}
@@ -73,7 +74,7 @@ def map_values(node: Node, change: Change, owner: Node | None = None) -> Node:
         if node.signs != ("in",) and any(isinstance(x, Listing) for x in node.args):
             return map_args(node, lambda part: _map_components(part, change, unknown))
         owner = unknown
-    if isinstance(node, Logic | Relation | Listing) or is_union(node):
+    if isinstance(node, Logic | Relation | Listing) or is_call(node, "union"):
         return map_args(node, lambda part: map_values(part, change, owner))
     return node if free_names(node) else change(owner, node)
 
@@ -82,10 +83,12 @@ def _map_components(node: Node, change: Change, unknown: Node | None) -> Node:
     if not isinstance(node, Listing) or unknown is None:
         return node
     owners = unknown.args or [Index(args=(unknown, number(i + 1))) for i in range(len(node.args))]
-    return replace(node, args=tuple(map(map_values, node.args, [change] * len(owners), owners)))
+    items = zip(node.args, owners, strict=False)
+    return replace(node, args=tuple(map_values(item, change, owner) for item, owner in items))
 
 
 def values_in(node: Node) -> list[tuple[Node | None, Node]]:
+    """Each number in a set or a solved statement, after the unknown whose value it is."""
     found = []
 
     def note(owner: Node | None, value: Node) -> Node:
@@ -94,10 +97,6 @@ def values_in(node: Node) -> list[tuple[Node | None, Node]]:
 
     map_values(node, note)
     return found
-
-
-def is_union(node: Node) -> bool:
-    return isinstance(node, Call) and node.function == "union"
 
 
 def with_signs(node: Node, signs: dict[str, str]) -> Node:

@@ -34,21 +34,24 @@ from derive.notation.tree import (
     Series,
     call,
     free_names,
+    has_decimals,
     holds_any,
+    is_call,
     joined,
     map_args,
     number,
+    product_of,
+    quotient_of,
     rational,
     relation,
-    walk,
+    sum_of,
 )
 
 
 def tidy(node: Node, scope: Scope) -> Node:
     """The same value with the arithmetic done: no `+ -3x`, no `1x`. Raises UndefinedError."""
     node = resolved(node, scope)
-    decimals = any(isinstance(part, Number) and part.value.denominator > 1 for part in walk(node))
-    return _Tidier(scope, decimals).tidied(node)
+    return _Tidier(scope, has_decimals(node)).tidied(node)
 
 
 def evaluate(node: Node, scope: Scope) -> Node:
@@ -67,15 +70,23 @@ class Product:
     above: list[Node] = field(default_factory=list)
     below: list[Node] = field(default_factory=list)
 
-
-def _multiplied(factors: list[Node]) -> Node:
-    return Multiply(args=tuple(factors)) if factors[1:] else factors[0] if factors else number(1)
+    def times_root(self, radicand: Fraction) -> None:
+        """Multiply by a square root, with its square factors taken out."""
+        for side, whole, power in (
+            (self.above, radicand.numerator, 1),
+            (self.below, radicand.denominator, -1),
+        ):
+            square_free = 1
+            for prime, exponent in primes(fmpq(whole)):
+                self.coefficient *= Fraction(int(prime.p)) ** (exponent // 2 * power)
+                square_free *= int(prime.p) ** (exponent % 2)
+            if square_free > 1:
+                side.insert(0, call("sqrt", number(square_free)))
 
 
 def _surd(node: Node) -> Fraction | None:
     """The radicand of the square root of a positive rational."""
-    is_root = isinstance(node, Call) and node.function == "sqrt"
-    value = rational(node.args[0]) if is_root else None
+    value = rational(node.args[0]) if is_call(node, "sqrt") else None
     return value if value and value > 0 else None
 
 
@@ -103,18 +114,20 @@ class _Tidier:
         if not names and shape == STATEMENT and (holds := truth(node, self.scope)) is not None:
             return TRUE if holds else FALSE
         if not names and shape == SCALAR:
-            value = plain_value(node, self.scope)
-            if isinstance(value, Fraction):
-                return self.literal(value)
-            if (
-                value
-                and isinstance(node, Call)
-                and node.function not in (*ROOTS, "abs", "max", "min")
-            ):
-                node = value
-            elif value and unfinished_part(plainer := self.rebuilt(node, True), self.scope):
-                return self.rebuilt(value, True) if not holds_any(plainer, (Constant,)) else plainer
+            return self.constant(node)
         return self.rebuilt(node, constant=not names)
+
+    def constant(self, node: Node) -> Node:
+        """A number as it was written, unless its worked-out value is plainer."""
+        value = plain_value(node, self.scope)
+        if isinstance(value, Fraction):
+            return self.literal(value)
+        if value and isinstance(node, Call) and node.function not in (*ROOTS, "abs", "max", "min"):
+            return self.rebuilt(value, constant=True)
+        written = self.rebuilt(node, constant=True)
+        if value and unfinished_part(written, self.scope) and not holds_any(written, (Constant,)):
+            return self.rebuilt(value, constant=True)
+        return written
 
     def can_spell_out(self, node: Node, names: list[str]) -> bool:
         """Whether this is arithmetic on listed vectors, which is done by components."""
@@ -123,9 +136,10 @@ class _Tidier:
         if isinstance(node, Series):
             return not names
         operation = isinstance(node, Add | Negate | Multiply | Divide | Power | Index | Call)
-        return operation and any(isinstance(part, Listing) for part in walk(node))
+        return operation and holds_any(node, (Listing,))
 
     def rebuilt(self, node: Node, constant: bool) -> Node:
+        """The node from its tidied children."""
         if isinstance(node, Piecewise):
             return self.pieces(node)
         if isinstance(node, Series):
@@ -136,9 +150,10 @@ class _Tidier:
                 return self.sum(node)
             case Negate() | Multiply() | Divide() | Call("sqrt"):
                 return self.written(self.product(node))
-            case Power(args=[base, exponent]) if rational(exponent) in (0, 1):
-                scalar = shape_of(base, self.scope) == SCALAR
-                return base if rational(exponent) else number(1) if scalar else node
+            case Power(args=[base, exponent]) if rational(exponent) == 1:
+                return base
+            case Power(args=[base, exponent]) if rational(exponent) == 0:
+                return number(1) if shape_of(base, self.scope) == SCALAR else node
             case Power(args=[base, exponent]) if rational(exponent) == -1 and constant:
                 return self.written(self.product(Divide(args=(number(1), base))))
             case Power(args=[base, exponent]) if rational(exponent) == Fraction(1, 2) and constant:
@@ -154,13 +169,12 @@ class _Tidier:
         return node
 
     def chosen(self, node: Call) -> Node:
+        """The greatest or least option: abs(u) is max(u, -u), and relu(u) is max(u, 0)."""
         implied: dict[str, list[Node]] = {"abs": [Negate(args=node.args)], "relu": [number(0)]}
-        others = implied.get(node.function, [])
-        best, *options = [*node.args, *others]
+        best, *options = [*node.args, *implied.get(node.function, [])]
+        beats = "<" if node.function == "min" else ">"
         for option in options:
-            better = truth(
-                relation(option, "<" if node.function == "min" else ">", best), self.scope
-            )
+            better = truth(relation(option, beats, best), self.scope)
             if better is None:
                 return node
             best = option if better else best
@@ -173,14 +187,15 @@ class _Tidier:
                 kept += [self.tidied(value), condition]
             if condition == TRUE:
                 break
-        return kept[0] if kept[1:] == [TRUE] else Piecewise(args=tuple(kept)) if kept else node
+        if not kept:
+            return node
+        return kept[0] if kept[1] == TRUE else Piecewise(args=tuple(kept))
 
     def product(self, node: Node) -> Product:
         whole, radicand = Product(), Fraction(1)
 
         def gather(part: Node, power: int) -> None:
             nonlocal radicand
-            scalar = part is node or not self.scope.arrays.keys() & free_names(part)
             if (value := rational(part)) is not None and (value or power > 0):
                 whole.coefficient *= value**power
             elif value := _surd(part):
@@ -191,45 +206,40 @@ class _Tidier:
             elif isinstance(part, Negate):
                 whole.coefficient *= -1
                 gather(part.args[0], power)
-            elif isinstance(part, Divide) or (isinstance(part, Multiply) and scalar):
-                for place, child in enumerate(part.args):
-                    gather(child, -power if place and isinstance(part, Divide) else power)
+            elif isinstance(part, Divide):
+                gather(part.args[0], power)
+                gather(part.args[1], -power)
+            elif isinstance(part, Multiply) and (part is node or not self.names_an_array(part)):
+                for factor in part.args:
+                    gather(factor, power)
             else:
                 (whole.above if power > 0 else whole.below).append(part)
 
         gather(node, 1)
-        for side, count, power in (
-            (whole.above, radicand.numerator, 1),
-            (whole.below, radicand.denominator, -1),
-        ):
-            left = 1
-            for prime, exponent in primes(fmpq(count)):
-                whole.coefficient *= Fraction(int(prime.p)) ** (exponent // 2 * power)
-                left *= int(prime.p) ** (exponent % 2)
-            side[:0] = [call("sqrt", number(left))] * (left > 1)
+        whole.times_root(radicand)
         return whole
+
+    def names_an_array(self, node: Node) -> bool:
+        """If so its brackets matter: u(v·w) is not (u·v)w."""
+        return not self.scope.arrays.keys().isdisjoint(free_names(node))
 
     def written(self, product: Product) -> Node:
         coefficient, above, below = product.coefficient, product.above, product.below
-        if coefficient == 0 and shape_of(_multiplied(above), self.scope) == SCALAR:
+        if coefficient == 0 and shape_of(product_of(above), self.scope) == SCALAR:
             return number(0)
         size = self.literal(abs(coefficient))
         top, bottom = size.args or (size, number(1))
-        above = [top] * (top != number(1)) + above
-        below = [bottom] * (bottom != number(1)) + below
-        node = (
-            Divide(args=(_multiplied(above), _multiplied(below))) if below else _multiplied(above)
-        )
+        if top != number(1):
+            above = [top, *above]
+        if bottom != number(1):
+            below = [bottom, *below]
+        node = quotient_of(above, below)
         return Negate(args=(node,)) if coefficient < 0 else node
 
     def like_term(self, unit: Node, seen: Collection[Node]) -> tuple[Node, Fraction]:
         """The earlier term of which this is a rational multiple, as log(8) is of log(2)."""
-        if (
-            unit not in seen
-            and unit.args
-            and not free_names(unit)
-            and not holds_any(unit, (Listing,))
-        ):
+        is_constant = unit.args and not free_names(unit) and not holds_any(unit, (Listing,))
+        if is_constant and unit not in seen:
             for other in seen:
                 if not free_names(other) and (multiple := ratio(unit, other, self.scope)):
                     return other, multiple
@@ -252,7 +262,7 @@ class _Tidier:
                 like[known].coefficient += product.coefficient * multiple
 
         gather(node, Fraction(1))
+        # Zero times a term, so that vectors cancel to a vector.
         nothing = replace(self.product(node.args[0]), coefficient=Fraction(0))
         kept = [product for product in like.values() if product.coefficient] or [nothing]
-        terms = tuple(map(self.written, kept))
-        return Add(args=terms) if terms[1:] else terms[0]
+        return sum_of([self.written(product) for product in kept])

@@ -29,6 +29,11 @@ def is_vector(shape: Shape) -> bool:
     return len(shape) == 1 and is_array(shape)
 
 
+def is_same_kind(a: Shape, b: Shape) -> bool:
+    """Whether both are numbers, statements, sets, or arrays of whatever size."""
+    return a == b or (is_array(a) and is_array(b))
+
+
 @dataclass(frozen=True)
 class Domain:
     """The values that a symbol may take. `within` is an interval or a finite set."""

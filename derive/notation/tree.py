@@ -222,6 +222,15 @@ def is_call(node: Node, *functions: str) -> bool:
     return isinstance(node, Call) and node.function in functions
 
 
+def signs_in(node: Node) -> set[str]:
+    """The signs of all the relations in a statement."""
+    return {sign for part in walk(node) if isinstance(part, Relation) for sign in part.signs}
+
+
+def has_decimals(node: Node) -> bool:
+    return any(isinstance(part, Number) and part.value.denominator > 1 for part in walk(node))
+
+
 def walk(node: Node) -> Iterator[Node]:
     """The node and all beneath it, in reading order."""
     stack = [node]
