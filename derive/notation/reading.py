@@ -50,7 +50,7 @@ _VALUE = re.compile(r"\\(?:d?frac\s*\{(?!d|∂|\\partial|\\mathrm)|sqrt)")
 _LONGEST_LABEL = 120
 
 
-def drop_label(text: str, scope: Scope | None = None) -> str:
+def drop_label(text: str) -> str:
     """The text with a leading `d =`, `σ'(z) =` or `dL/dw =` blanked, so that spans still hold."""
     label = _LABEL.match(plain_letters(text[:_LONGEST_LABEL]))
     if not label or _VALUE.match(label["label"] or ""):

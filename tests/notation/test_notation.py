@@ -107,12 +107,12 @@ def test_printing_keeps_order_and_brackets(text, latex, unicode):
     ],
 )
 def test_a_label_is_dropped(label):
-    assert drop_label(f"{label} x + 1", SCOPE).strip() == "x + 1"
+    assert drop_label(f"{label} x + 1").strip() == "x + 1"
 
 
 @pytest.mark.parametrize("text", ["x + 5 = x + 1", "2x = 1", r"\frac{x}{2} = 1", "x == 1"])
 def test_what_is_no_label_stays(text):
-    assert drop_label(text, SCOPE) == text
+    assert drop_label(text) == text
 
 
 @pytest.mark.parametrize(

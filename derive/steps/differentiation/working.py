@@ -62,7 +62,7 @@ def differentiation(
     """Differentiate by each of `wrt` in turn; by the only symbol, if there is none."""
     scope = replace(scope, author=True)
     scope = scope.declare({name: "real" for name in wrt if _is_new_word(name, expression, scope)})
-    text = drop_label(expression, scope)
+    text = drop_label(expression)
     body = parse(text, scope)
     variables = [_variable(name, scope) for name in wrt or [_only_symbol(body)]]
     facts = Context.supposing(scope, assume).assumptions

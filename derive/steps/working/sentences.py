@@ -190,7 +190,7 @@ class Reader:
 
     def _opens_with_label(self, row: Row) -> bool:
         """A row such as `f(x) = ...`, or a first `dL/dw = ...`, only names its right side."""
-        rest = drop_label(row.text, self.scope)
+        rest = drop_label(row.text)
         head = self.names.function_head(row.text)
         if rest == row.text or not (head or (not self.sentences and opens_with_slope(row.text))):
             return False
