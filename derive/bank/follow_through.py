@@ -14,7 +14,7 @@ from derive.checking.verdict import Status
 from derive.errors import InputError
 from derive.notation import Node, Scope, free_names, number, shape_of, substitute, walk
 from derive.notation.scope import REAL
-from derive.notation.tree import Call, Listing, Multiply, Name, Piecewise
+from derive.notation.tree import Listing, Multiply, Name, Piecewise, is_call
 
 # Functions that often give back their argument, or zero, when the work is honestly done.
 _SELECTING = {"sign", "abs", "relu", "max", "min", "step", "heaviside", "floor", "ceil", "round"}
@@ -112,10 +112,7 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
 
 
 def _selects(formula: Node) -> bool:
-    return any(
-        isinstance(node, Piecewise) or (isinstance(node, Call) and node.function in _SELECTING)
-        for node in walk(formula)
-    )
+    return any(isinstance(node, Piecewise) or is_call(node, *_SELECTING) for node in walk(formula))
 
 
 def _scales_by_one(formula: Node, followed: Node, slips: list[_Slip], variant: Variant) -> bool:

@@ -36,7 +36,7 @@ from derive.notation import (
     to_unicode,
     walk,
 )
-from derive.notation.tree import Call, Divide, Listing, Power, Relation, holds_any
+from derive.notation.tree import Call, Divide, Listing, Power, Relation, holds_any, signs_in
 
 _FORMS = {
     "number": "Give a plain number.",
@@ -70,10 +70,6 @@ def _typeable(name: str, shape: Shape) -> str:
     return f"the matrix {name}"
 
 
-def _relations(statement: Node) -> list[Relation]:
-    return [part for part in walk(statement) if isinstance(part, Relation)]
-
-
 class Mathematics(Variant):
     kind, marker = "math", "answer"
     allows = ("tolerance", "form", "up_to", "only", "mistakes")
@@ -89,7 +85,8 @@ class Mathematics(Variant):
         if self._key.shape != STATEMENT:
             return
         # To the checker, a relation with an undefined side is merely false.
-        for side in (side for relation in _relations(self.expected) for side in relation.args):
+        relations = (part for part in walk(self.expected) if isinstance(part, Relation))
+        for side in (side for relation in relations for side in relation.args):
             if holds_any(side, (Divide, Call, Power)):
                 self._require_defined(side)
 
@@ -222,8 +219,7 @@ class Mathematics(Variant):
     def _wanted(self) -> str:
         key, shape = self.expected, self._key.shape
         if shape == STATEMENT:
-            signs = {sign for relation in _relations(key) for sign in relation.signs}
-            if signs != {"="}:
+            if signs_in(key) != {"="}:
                 return "an inequality"
             return "every solution" if gives_every_value(key, self.scope) else "an equation"
         if shape == SET:
