@@ -37,7 +37,7 @@ from derive.notation import (
 from derive.notation.errors import ambiguous, excerpt
 from derive.notation.reading import parse_shaped
 from derive.notation.scope import is_same_kind
-from derive.notation.shapes import describe, is_infinite
+from derive.notation.shapes import describe, infinite_sign, is_infinite
 from derive.notation.tree import (
     Listing,
     Name,
@@ -173,7 +173,7 @@ class Key:
         return verdict
 
     def _on_value(self, answer: Node, read_as: str) -> Verdict:
-        if answer == self.node:
+        if answer == self.node or infinite_sign(answer) == infinite_sign(self.node) != 0:
             return Verdict("correct", "proof", read_as, "Correct.")
         if is_infinite(answer) or is_infinite(self.node):
             found = Counterexample(point={}, expected=to_plain(self.node), given=read_as)

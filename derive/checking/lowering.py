@@ -12,9 +12,8 @@ from derive.notation import FUNCTIONS, Domain, NotationError, Scope, components,
 from derive.notation.errors import MAX_NODES
 from derive.notation.reading import meaning_of
 from derive.notation.scope import REAL
-from derive.notation.shapes import is_infinite
+from derive.notation.shapes import infinite_sign, is_infinite
 from derive.notation.tree import (
-    INFINITY,
     TRUE,
     Add,
     Call,
@@ -199,10 +198,14 @@ class Lowering:
         return t.ALWAYS if (node == TRUE) != denied else t.NEVER
 
     def comparison(self, left: Node, signs: int, right: Node) -> Term:
-        if is_infinite(left) or is_infinite(right):
-            a, b = ((x == INFINITY or -1) if is_infinite(x) else 0 for x in (left, right))
-            return t.has_sign(t.num(a - b), signs)
-        return t.has_sign(t.sub(self.term(left), self.term(right)), signs)
+        if not is_infinite(left) and not is_infinite(right):
+            return t.has_sign(t.sub(self.term(left), self.term(right)), signs)
+        # Infinity settles the sign, but a formula on the other side must still have a value.
+        gap = t.num(infinite_sign(left) - infinite_sign(right))
+        for side in (left, right):
+            if side.args and not is_infinite(side):
+                gap = t.add(gap, t.mul(t.NOUGHT, self.term(side)))
+        return t.has_sign(gap, signs)
 
 
 def _binomial(total: Term, chosen: Term) -> Term:

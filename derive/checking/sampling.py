@@ -14,9 +14,12 @@ from derive.checking.balls import BITS, Balls, precision
 from derive.checking.cells import simplest_between
 from derive.checking.goal import Goal
 from derive.checking.lowering import Lowering
-from derive.checking.terms import Budget, Point, Term
-from derive.notation import Domain, Node, Scope
+from derive.checking.terms import Budget, Exhausted, Point, Term, Undefined, Unsure
+from derive.errors import InputError
+from derive.notation import Domain, Node, Scope, to_plain
+from derive.notation.errors import excerpt
 from derive.notation.shapes import is_infinite
+from derive.notation.tree import is_finite_set
 
 
 def _rationals(text: str) -> list[Any]:
@@ -40,12 +43,11 @@ class Choices:
     def __init__(self, domain: Domain) -> None:
         self.low = self.high = None
         ends: list[Term] = []
-        within = domain.within
-        if within:
-            ends = [Lowering(Scope()).term(end) for end in within.args if not is_infinite(end)]
-            if within.brackets == "{}":
-                self.simple = self.ordinary = self.wide = ends
+        if within := domain.within:
+            if is_finite_set(within):
+                self.simple = self.ordinary = self.wide = list(map(_constant, within.args))
                 return
+            ends = [_constant(end) for end in within.args if not is_infinite(end)]
             self.low, self.high = (None if is_infinite(end) else _near(end) for end in within.args)
         sizes = _WHOLES if domain.integer else _SIZES
         ordinary = _ORDINARY_WHOLES if domain.integer else _ORDINARY
@@ -71,10 +73,19 @@ class Choices:
         ]
 
 
+def _constant(node: Node) -> Term:
+    return Lowering(Scope()).term(node)
+
+
 def _near(end: Node) -> Any:
-    with precision(BITS):
-        value = Balls({}, Budget(10_000)).value(Lowering(Scope()).term(end))
-        return exactly(value.mid()) if isinstance(value, arb) else value
+    """A rational at or next to the end of an interval."""
+    try:
+        with precision(BITS):
+            value = Balls({}, Budget(10_000)).value(_constant(end))
+            return exactly(value.mid()) if isinstance(value, arb) else value
+    except (Undefined, Unsure, Exhausted):
+        shown = excerpt(to_plain(end))
+        raise InputError(f"{shown} cannot be the end of an interval. Use a real number.") from None
 
 
 choices = lru_cache(maxsize=256)(Choices)

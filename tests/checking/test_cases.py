@@ -30,7 +30,9 @@ def verdict_on(case):
 def test_an_answer_gets_its_label_with_evidence(case):
     verdict = verdict_on(case)
     allowed = [case["verdict"], case.get("also")]
-    assert verdict.status in allowed + ["undecided"] * (case["expected"] in UNDECIDED_KEYS)
+    if case["expected"] in UNDECIDED_KEYS:
+        allowed.append("undecided")
+    assert verdict.status in allowed
     assert verdict.message
     if verdict.evidence == "counterexample":
         assert verdict.counterexample["expected"] != verdict.counterexample["given"]

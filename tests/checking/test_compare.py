@@ -108,6 +108,22 @@ def test_faults_met_in_other_graders(expected, given, options, status):
     assert compare(expected, given, **options).status == status
 
 
+@pytest.mark.parametrize(
+    ("expected", "given", "status"),
+    [
+        ("x > 0", "log(x) < oo", "correct"),
+        ("x in (-oo, oo)", "log(x) < oo", "incorrect"),
+        ("x != 0", "1/x in (-oo, oo)", "correct"),
+        ("x", "x if sqrt(x) < oo else 0", "incorrect"),
+        ("x > 0", "0 < x < -(-oo)", "correct"),
+        ("oo", "-(-oo)", "correct"),
+        ("-oo", "-(-oo)", "incorrect"),
+    ],
+)
+def test_infinity_keeps_its_sign_and_the_domain_of_what_it_bounds(expected, given, status):
+    assert compare(expected, given).status == status
+
+
 def test_a_number_within_a_tolerance_is_shown_as_a_decimal():
     key = Key("x = sqrt(2)", Scope(open=True), tolerance="0.001", form="number")
     assert to_plain(key.model_answer) == "x = 1.414"
@@ -160,6 +176,9 @@ def test_a_form_accepts_and_refuses(form, expected, good, bad):
         ("x", {"assume": "x + 1"}, "must be an equation"),
         ("x", {"symbols": {"y": "real"}}, "x is not a name"),
         ("x", {"symbols": {"x": "big"}}, "not a kind of symbol"),
+        ("x", {"symbols": {"x": "(1/0, 2)"}}, "1/0 cannot be the end of an interval"),
+        ("x", {"symbols": {"x": "(0, 9^9^9)"}}, "cannot be the end of an interval"),
+        ("x", {"symbols": {"x": "{oo}"}}, "Infinity is no number"),
         ("x", {"symbols": {"sin": "real"}}, "already has a meaning"),
         ("x", {"tolerance": "-1"}, "0.01 or 2%"),
         ("x", {"form": "nice"}, "Choose from"),
