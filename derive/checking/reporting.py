@@ -137,13 +137,16 @@ class Report:
     def where(self) -> str:
         return shortened(coordinates(self.point), _LONGEST)
 
-    def written(self, values: list[Value | None], node: Node, digits: int) -> str:
+    def written(self, values: list[Value | None], node: Node, digits: int) -> list[str]:
+        """Each member of a set, or else the one whole value."""
         figures = [_figure(value, digits) for value in values]
         if not is_finite_set(node):
-            return "undefined" if "undefined" in figures else _arranged(figures, self.shape)
+            return ["undefined" if "undefined" in figures else _arranged(figures, self.shape)]
         members = chunks(figures, len(node.args))
-        texts = (_arranged(x, (len(x),)) if len(x) > 1 else x[0] for x in members)
-        return f"{{{', '.join(texts)}}}"
+        return [_arranged(x, (len(x),)) if len(x) > 1 else x[0] for x in members]
+
+    def whole(self, members: list[str]) -> str:
+        return f"{{{', '.join(members)}}}" if self.shape == SET else members[0]
 
     def counterexample(self) -> Counterexample:
         expected, given = self.both_sides()
@@ -156,10 +159,12 @@ class Report:
         for digits in (_DIGITS, 12, 24, _MOST_DIGITS):
             expected = self.written(self.keys, self.claim.key, digits)
             given = self.written(self.answers, self.claim.answer, digits)
-            if expected != given:
-                return expected, given
-        expected = self.written(self.keys, self.claim.key, _DIGITS)
-        return expected, f"{expected} + {self.gap()}".replace("+ -", "- ")
+            if set(expected) != set(given):
+                return self.whole(expected), self.whole(given)
+        key = self.whole(self.written(self.keys, self.claim.key, _DIGITS))
+        if self.shape == SET:
+            return key, f"a set very near {key}"
+        return key, f"{key} + {self.gap()}".replace("+ -", "- ")
 
     def gap(self) -> str:
         """The difference between values that are too close to print apart."""

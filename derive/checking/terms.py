@@ -149,7 +149,9 @@ def exact_power(base: Any, exponent: Any) -> Any:
     if base.height_bits() * abs(top) > MAX_EXACT_BITS * bottom or bottom > base.height_bits():
         return None
     root = fmpq(abs(base.p).root(bottom), base.q.root(bottom))
-    return (root if base > 0 else -root) ** top if root**bottom == abs(base) else None
+    if root**bottom != abs(base):
+        return None
+    return (root if base > 0 else -root) ** top
 
 
 def power(base: Term, exponent: Term) -> Term:

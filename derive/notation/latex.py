@@ -167,15 +167,13 @@ class Latex(Plain):
         return rf"\left{node.brackets[0]}{self.listed(node.args)}\right{node.brackets[1]}", ATOM
 
     def piecewise(self, node: Piecewise) -> Printed:
-        rows = []
-        for value, condition in node.pieces:
-            when = (
-                r"\text{otherwise}"
-                if condition == TRUE
-                else rf"\text{{if }} {self.text(condition)}"
-            )
-            rows.append(f"{self.text(value)} & {when}")
+        rows = (f"{self.text(value)} & {self.when(condition)}" for value, condition in node.pieces)
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", DOT
+
+    def when(self, condition: Node) -> str:
+        if condition == TRUE:
+            return r"\text{otherwise}"
+        return rf"\text{{if }} {self.text(condition)}"
 
     def series(self, node: Series) -> Printed:
         body, first, last = node.args

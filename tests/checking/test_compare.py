@@ -64,6 +64,8 @@ def test_a_slip_that_fits_only_some_points_is_not_named(expected, given):
         ("x", "x if x^2 != 2 else 0", {"x": "-sqrt(2)"}, ("-1.41421", "0")),
         ("x = 2 or x = 3", "x = 2", {"x": "3"}, ("true", "false")),
         ("1", "1 + exp(-1000)", {}, ("1", "1 + 5.07596e-435")),
+        ("{sqrt(2), 1}", "{1, 1.41421}", {}, ("{1.41421356237, 1}", "{1, 1.41421}")),
+        ("{1, 2}", "{2 + 10^-50, 1}", {}, ("{1, 2}", "a set very near {1, 2}")),
     ],
 )
 def test_a_counterexample_is_simple_and_has_both_values(expected, given, point, values):
