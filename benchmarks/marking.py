@@ -36,7 +36,8 @@ def timed(grader: str, cases: list[Case], python: str = sys.executable) -> list[
 
 def beside_peers(cases: list[Case]) -> None:
     graders = {"simplify": sys.executable, "derive": sys.executable}
-    graders |= {"math-verify": python for python in sys.argv[1:]}
+    if len(sys.argv) > 1:
+        graders["math-verify"] = sys.argv[1]
     print(
         f"| grader, on {len(cases)} portable cases | right | wrong accepted | median ms | mean ms "
         "| median ratio | mean ratio |\n" + "|---" * 7 + "|"

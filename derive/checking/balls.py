@@ -78,6 +78,9 @@ class Balls:
         self.budget = budget
         self.cost = 2 + (ctx.prec // 256) ** 2 // 8 + ctx.prec // 256
         self.known: dict[Term, Value] = {}
+        for coordinate in point.values():
+            if coordinate.op == "crossing":
+                self.known[coordinate.value[0]] = fmpq(0)
         # The gaps between values that `same` took as equal without being sure.
         self.gaps: list[Value] = []
 
@@ -152,6 +155,8 @@ class Balls:
             case "algebraic":
                 self.budget.spend(self.cost * 10 * len(term.value[0]) ** 2)
                 return real_roots(term.value[0])[term.value[1]]
+            case "crossing":
+                return arb(term.value[1]).union(arb(term.value[2]))
             case "floor":
                 return self.floor(self.value(args[0]))
             case "factorial":

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from derive.checking import terms as t
+from derive.checking.balls import BITS, Balls, precision
 from derive.checking.floats import Array, on_arrays
 from derive.checking.goal import Goal
 from derive.checking.terms import Budget, Point, Term
@@ -49,6 +50,32 @@ def along(goal: Goal, base: Point, name: str, budget: Budget) -> Iterator[Point]
         yield from ({**base, name: value} for value in _near(root, goal.variables[name].integer))
     if not goal.variables[name].integer:
         yield from ({**base, name: _rational((a + b) / 2, (b - a) / 4)} for a, b in pairwise(roots))
+
+
+def crossings(goal: Goal, name: str, budget: Budget) -> Iterator[Point]:
+    """Zeros with no closed form, such as the third of 2^x - x^2, for a goal in one variable.
+
+    Each is certain: the edge is continuous on a tiny interval, and changes sign across it.
+    """
+    for edge in edges(goal):
+        if t.uses([edge], "if", "floor", "series", "gcd"):
+            continue
+        budget.spend(120 * _size(edge))
+        low, high = _brackets(on_arrays([edge], {name: _GRID})[0])
+        for root in _closed_in(edge, {}, name, low, high) if len(low) else ():
+            ends = [t.from_fraction(Fraction(root * (1 + side * 1e-13))) for side in (-1, 1)]
+            if _changes_sign(edge, name, ends, budget):
+                yield {name: Term("crossing", (), (edge, ends[0].value, ends[1].value))}
+
+
+def _changes_sign(edge: Term, name: str, ends: list[Term], budget: Budget) -> bool:
+    between = Term("crossing", (), (t.UNDEFINED, ends[0].value, ends[1].value))
+    with precision(BITS):
+        try:
+            a, b, _ = (Balls({name: x}, budget).value(edge) for x in (*ends, between))
+        except (t.Unsure, t.Undefined):
+            return False
+        return bool(a * b < 0)
 
 
 def _size(*terms: Term) -> int:

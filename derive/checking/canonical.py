@@ -84,7 +84,7 @@ class Canonical(ABC):
                 return self.total(self.value(args[0]), squares=term.value)
             case "undefined":
                 raise Undefined
-            case "series" | "gcd":
+            case "series" | "gcd" | "crossing":
                 raise Unsure
         # Each remaining operation has a rule of its own name in a subclass.
         rule: Callable[..., Quotient] = getattr(self, "raised" if op == "raise" else op)

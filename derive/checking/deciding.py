@@ -161,7 +161,7 @@ class _Search:
         return len(self.agreeing) >= max(enough, 2 * len(self.unsure))
 
     def visit_breakpoints(self, moving: list[str]) -> None:
-        from derive.checking.breakpoints import along, edges  # NumPy is slow to import.
+        from derive.checking.breakpoints import along, crossings, edges  # NumPy is slow to import.
 
         goal = self.goal
         if not edges(goal):
@@ -172,6 +172,10 @@ class _Search:
             for name in moving[:_MOST_LINES]:
                 for point in along(goal, base, name, self.budget):
                     self.visit(point)
+        if len(goal.variables) == 1:
+            for point in crossings(goal, moving[0], self.budget):
+                if self.trials.quick(point) is Result.FAILS:
+                    raise _Refuted(point, Result.FAILS)
 
     def saw_every_piece(self, moving: list[str]) -> bool:
         """A search along one line finds every piece but a single point at which a value jumps."""

@@ -1,7 +1,7 @@
 """Terms on NumPy arrays. Floats draw pictures and nominate points; they never decide."""
 
 from collections.abc import Callable, Mapping
-from math import gamma
+from math import gamma, prod
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ class Floats:
             case "add":
                 return sum(args[1:], args[0])
             case "mul" | "and":
-                return np.prod(np.broadcast_arrays(1.0, *args), axis=0)
+                return prod(args, start=np.float64(1))
             case "or":
                 return np.max(np.broadcast_arrays(0.0, *args), axis=0)
             case "meaningful":

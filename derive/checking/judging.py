@@ -15,7 +15,7 @@ from derive.notation.tree import TRUE, Node, free_names
 
 
 def undecided(read_as: str) -> Verdict:
-    words = "This could be shown neither right nor wrong. Try a simpler way to write it."
+    words = "This could be shown neither right nor wrong. It may help to write it another way."
     return Verdict("undecided", None, read_as, words, hint=words)
 
 

@@ -75,7 +75,7 @@ def _coordinate(value: Term, point: Point, budget: Budget) -> str:
             return to_plain(tidy(node, Scope()))
     except (Unsure, Undefined):
         pass
-    return _figure(value_at(value, point, budget), 15)
+    return _figure(value_at(value, point, budget), 12)
 
 
 def _arranged(entries: Sequence[str], shape: Shape) -> str:

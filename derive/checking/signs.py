@@ -194,6 +194,8 @@ class Signs(Angles, Counting, ABC):
             return self.without_exponentials(groups)
         if kinds == {"exp"} or kinds <= {"cos", "sin"}:
             return located(self, poly, varying)
+        if "exp" in kinds and (height := self.above_tangent(poly, varying)):
+            return height
         if "root" in kinds and (bare := self.without_roots(poly, varying)) is not None:
             return bare, ring.one
         if "log" in kinds or "atan" in kinds:
@@ -208,6 +210,31 @@ class Signs(Angles, Counting, ABC):
             return None
         size = self.log_size((a, b)) if first != second else self.ring.constant(1)
         return size if first == POSITIVE else scaled(size, -1)
+
+    def above_tangent(self, poly: Poly, varying: list[Generator]) -> Quotient | None:
+        """exp(u) - m·u - c is convex, and least at u = log(m): it may touch zero, or miss it."""
+        ring, exponential = self.ring, next(g for g in varying if g.kind == "exp")
+        u, bottom = exponential.argument or (ring.zero, ring.zero)
+        (power, scale), *others = (
+            g for g in ring.grouped(poly, [exponential]) if not g[0].is_one()
+        )
+        if others or not bottom.is_one() or not scale.is_constant():
+            return None
+        u, line = u * power.total_degree(), power - poly / scale
+        slope, intercept = divmod(line, u)
+        if not all(g.constant for part in (slope, intercept) for g in ring.generators(part)):
+            return None
+        if self.constant_sign(slope) != POSITIVE:
+            return None
+        lowest_at = self.log_size((slope, ring.one))
+        least = ring.difference(
+            (slope - intercept, ring.one), ring.product((slope, ring.one), lowest_at)
+        )
+        sign = self.sign_factors(least)[0]
+        if sign == NEGATIVE:
+            return None
+        gap = ring.difference((u, ring.one), lowest_at) if sign == ZERO else ring.constant(1)
+        return ring.product(ring.power(gap, 2), (scale, ring.one))
 
     def inverted(self, poly: Poly, varying: list[Generator], kind: str) -> Quotient | None:
         """For a constant c and an increasing f, c·f(u) + r has the sign of c·(u - f⁻¹(-r/c))."""

@@ -9,8 +9,6 @@ from derive import compare
 
 CASES = Path(__file__).parent.parent / "cases"
 OPTIONS = ("symbols", "sign_at_zero", "tolerance", "form", "up_to", "assume")
-# Relations that mix a variable with its own exponential are beyond the prover.
-UNDECIDED_KEYS = {"2^x = x^2", "exp(x) > 1 + x"}
 
 
 def read(*names):
@@ -18,7 +16,7 @@ def read(*names):
     return list(map(json.loads, lines))
 
 
-ANSWERS = read("answers.jsonl", "more-answers.jsonl", "hard-answers.jsonl")
+ANSWERS = read("answers.jsonl", "more-answers.jsonl", "further-answers.jsonl", "hard-answers.jsonl")
 
 
 def verdict_on(case):
@@ -29,10 +27,7 @@ def verdict_on(case):
 @pytest.mark.parametrize("case", ANSWERS, ids=lambda case: case["id"])
 def test_an_answer_gets_its_label_with_evidence(case):
     verdict = verdict_on(case)
-    allowed = [case["verdict"], case.get("also")]
-    if case["expected"] in UNDECIDED_KEYS:
-        allowed.append("undecided")
-    assert verdict.status in allowed
+    assert verdict.status in (case["verdict"], case.get("also"))
     assert verdict.message
     if verdict.evidence == "counterexample":
         assert verdict.counterexample["expected"] != verdict.counterexample["given"]
