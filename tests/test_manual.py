@@ -57,3 +57,18 @@ def test_the_listed_ambiguities_are_refused():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_transcript_is_real(run):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    command, *lines = re.search(r"```console\n\$ derive (.*?)```", readme, re.DOTALL)[
+        1
+    ].splitlines()
+    typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
+    shown = iter(run(*shlex.split(command), input=typed).output.splitlines())
+    assert [line for line in lines if line not in shown] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert re.search(".*pytest.*", readme)[0] in (ROOT / ".ci" / "run").read_text().splitlines()
