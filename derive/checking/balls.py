@@ -161,6 +161,8 @@ class Balls:
                 return self.floor(self.value(args[0]))
             case "factorial":
                 return self.factorial(self.value(args[0]))
+            case "digamma":
+                return self.digamma(self.value(args[0]))
             case "gcd":
                 a, b = map(self.value, args)
                 if type(a) is not fmpq or type(b) is not fmpq:
@@ -224,6 +226,14 @@ class Balls:
             raise Unsure
         self.budget.spend(self.cost**3)
         return arb(value + 1).gamma()
+
+    def digamma(self, value: Value) -> Value:
+        if type(value) is fmpq and value.q == 1 and value <= 0:
+            raise Undefined
+        if not abs(value) < _TOO_LARGE:
+            raise Unsure
+        self.budget.spend(self.cost**3)
+        return arb(value).digamma()
 
     def series(self, term: Term) -> Value:
         (body, *limits), (dummy, operation) = term.args, term.value

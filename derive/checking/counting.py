@@ -57,3 +57,9 @@ class Counting(Canonical, ABC):
         for step in range(int(offset), int(highest)):
             result = ring.product(result, (bottom, stem[0] + bottom * (step + 1)))
         return result
+
+    def digamma(self, argument: Quotient) -> Quotient:
+        argument = self.ring.lowest(argument)
+        if not self.decide(argument, POSITIVE):  # Its poles lie at zero and below.
+            self.rely_on(self.ring.key("digamma", *argument))
+        return self.generator("digamma", argument).poly, self.ring.one

@@ -60,8 +60,8 @@ class Term:
     """An operation on `args`.
 
     Numbers: num, var, pi, algebraic (a polynomial's coefficients and which real root), add, mul,
-    pow (by the rational `value`), raise, exp, log, sin, cos, atan, floor, factorial, gcd, if,
-    undefined, series, and total (over the components of vectors of any dimension).
+    pow (by the rational `value`), raise, exp, log, sin, cos, atan, floor, factorial, digamma, gcd,
+    if, undefined, series, and total (over the components of vectors of any dimension).
     A crossing is a coordinate known only as the zero of a term between two rationals.
     Truths: is (the sign is among `value`), same, and, or, agree, and meaningful (which is false
     where its argument is undefined).

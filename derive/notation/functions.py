@@ -54,6 +54,7 @@ _ROWS = [
     ),
     Function("gcd", latex=r"\gcd", arity=(2, 2), jumps=True),
     Function("factorial", sympy="factorial"),
+    Function("digamma", sympy="digamma"),
     Function("binomial", spellings="binom comb choose ncr", sympy="binomial", arity=(2, 2)),
     Function("dirac", "0 if u != 0", "diracdelta", r"\delta", "DiracDelta", jumps=True),
     Function(

@@ -250,6 +250,10 @@ def _applied(expression: Any) -> Node:
         below = number(-1 if kind is sympy.sign else 0)
         sides = [relation(args[0], sign, number(0)) for sign in "><"]
         return Piecewise(args=(number(1), sides[0], below, sides[1]))
+    if kind is sympy.gamma:
+        return call("factorial", from_sympy(expression.args[0] - 1))
+    if kind is sympy.polygamma and expression.args[0] == 0:
+        return call("digamma", args[1])
     if kind is sympy.FiniteSet:
         return Listing("{}", args=args)
     for sign, known in _SIGNS.items():

@@ -38,7 +38,7 @@ from derive.steps.gram import Gram, has_open_vector
 from derive.steps.numeric import agree
 
 MAX_NODES = 600
-_NO_DERIVATIVE = ("floor", "ceil", "mod", "round", "gcd", "factorial", "binomial", "dirac")
+_NO_DERIVATIVE = ("floor", "ceil", "mod", "round", "gcd", "digamma", "binomial", "dirac")
 
 
 def derivative(node: Derivative, scope: Scope, assume: Sequence[Node]) -> Node:

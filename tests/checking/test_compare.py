@@ -296,3 +296,10 @@ def test_tidying_does_the_arithmetic(written, worked):
 def test_evaluating_an_undefined_value_raises():
     with pytest.raises(UndefinedError):
         evaluate(parse("1/(2 - 2)", Scope()), Scope())
+
+
+@pytest.mark.parametrize(
+    ("given", "status"), [("digamma(x) + 1/x", "correct"), ("digamma(x)", "incorrect")]
+)
+def test_digamma_has_its_recurrence(given, status):
+    assert compare("digamma(x + 1)", given, {"x": "positive"}).status == status

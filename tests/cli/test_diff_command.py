@@ -60,7 +60,7 @@ def test_a_second_derivative(run):
         (["x^", "--wrt", "x"], "^"),
         (["x > 1", "--wrt", "x"], "Only an expression"),
         (["x", "--wrt", "x+1"], "one symbol"),
-        (["x!", "--wrt", "x"], "digamma"),
+        (["digamma(x)", "--wrt", "x"], "trigamma"),
         (["x", "--wrt", "x", "--assume", "2"], "give a relation"),
         (["x", "--assume", "x > 1", "--assume", "x < 0"], "contradict"),
         (["A*A", "--symbol", "A: matrix(2, 2)"], "Only a number or a vector"),

@@ -185,7 +185,7 @@ def test_every_row_of_the_table_checks(name):
 
 
 def test_every_function_of_numbers_has_a_rule():
-    special = {"root", "max", "min", "mod", "round", "gcd", "factorial", "binomial", "union"}
+    special = {"root", "max", "min", "mod", "round", "gcd", "digamma", "binomial", "union"}
     of_arrays = {"dot", "cross", "norm", "transpose", "det", "trace", "inverse"}
     assert set(FUNCTIONS) - set(SLOPES) == special | of_arrays
 

@@ -216,10 +216,11 @@ class Rules(VectorRules):
                 off_edge = relation(halfway, "!=", call("floor", halfway))
                 need = Need(off_edge, body, self.foretold(JUMP, first))
                 return Rule("Rounding is constant between its jumps.", self.zero(body), (need,))
-            case "factorial" | "binomial", _:
+            case "binomial", _:
+                raise NotationError("Write this with factorials, as n!/(k!(n - k)!).", body.span)
+            case "digamma", _:
                 raise NotationError(
-                    "Its derivative needs the digamma function, which has no notation here. "
-                    "Write it as a product.",
+                    "Its derivative is the trigamma function, which has no notation here.",
                     body.span,
                 )
             case name, _ if name not in SLOPES:

@@ -13,6 +13,7 @@ SLOPES = {
     "dirac": ("0", "u != 0"),
     "floor": ("0", "u != floor(u)"),
     "ceil": ("0", "u != floor(u)"),
+    "factorial": ("u!*digamma(u + 1)", "u > -1"),
     "sigmoid": ("sigmoid(u)*(1 - sigmoid(u))", ""),
     "logit": ("1/(u*(1 - u))", "0 < u < 1"),
     "softplus": ("sigmoid(u)", ""),
