@@ -14,7 +14,7 @@ from derive.checking.verdict import Status
 from derive.errors import InputError
 from derive.notation import Node, Scope, free_names, number, shape_of, substitute, walk
 from derive.notation.scope import REAL
-from derive.notation.tree import Listing, Multiply, Name, Piecewise, is_call
+from derive.notation.tree import Listing, Multiply, Name, Piecewise, is_call, size
 
 # Functions that often give back their argument, or zero, when the work is honestly done.
 _SELECTING = {"sign", "abs", "relu", "max", "min", "step", "heaviside", "floor", "ceil", "round"}
@@ -107,7 +107,7 @@ def _triviality(variant: Variant, values: Values, slips: list[_Slip]) -> Status 
             return "incorrect"
         if _scales_by_one(formula, followed, slips, variant):
             return "undecided"
-    simpler = any(free_names(true) and 3 * _size(given) <= _size(true) for true, given in slips)
+    simpler = any(free_names(true) and 3 * size(given) <= size(true) for true, given in slips)
     return "undecided" if zeroed or simpler else None
 
 
@@ -124,10 +124,6 @@ def _scales_by_one(formula: Node, followed: Node, slips: list[_Slip], variant: V
     return any(
         not earlier & set(free_names(part)) and _same(followed, part, scope) for part in givens
     )
-
-
-def _size(node: Node) -> int:
-    return sum(1 for _ in walk(node))
 
 
 def _same(one: Node, other: Node, scope: Scope) -> bool:

@@ -9,7 +9,7 @@ from derive.bank.names import Names
 from derive.checking import UndefinedError, holds, tidy, truth
 from derive.errors import InputError
 from derive.notation import Node, Scope, free_names, map_args, substitute, walk
-from derive.notation.tree import At, Derivative, Index, Limit, Listing, Number
+from derive.notation.tree import At, Derivative, Index, Limit, Listing, Number, has_calculus
 
 MAX_LET_SIZE = 2_000
 
@@ -45,10 +45,6 @@ def _let(text: Text, values: Values, names: Names) -> Node:
 def is_settled(node: Node, scope: Scope) -> bool:
     """It waits neither for an earlier part nor for a value to be found."""
     return all(map(scope.domain, free_names(node)))
-
-
-def has_calculus(node: Node) -> bool:
-    return any(isinstance(part, At | Derivative | Limit) for part in walk(node))
 
 
 def carried_out(node: Node, scope: Scope, *, bounded: bool = False) -> Node:

@@ -15,7 +15,13 @@ from derive.checking.trials import truth_at, value_at
 from derive.errors import InputError
 from derive.notation import Node, Scope, call, number, to_plain
 from derive.notation.errors import MAX_DIGITS, excerpt
-from derive.notation.tree import Add, At, Constant, Derivative, Limit, Multiply, Power, holds_any
+from derive.notation.tree import (
+    Add,
+    Constant,
+    Multiply,
+    Power,
+    has_calculus,
+)
 
 _BUDGET = 100_000
 _MAX_BITS = 3 * MAX_DIGITS
@@ -30,7 +36,7 @@ class UndefinedError(InputError):
 
 def resolved(node: Node, scope: Scope) -> Node:
     """An author's tree with its calculus done. SymPy is imported only if there is any."""
-    if not holds_any(node, (Derivative, Limit, At)):
+    if not has_calculus(node):
         return node
     from derive.notation.symbolic import resolve
 

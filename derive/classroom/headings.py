@@ -11,6 +11,7 @@ from derive.bank import Part
 from derive.bank.filling import blanked
 from derive.classroom.exam import Exam
 from derive.markup import Screen, to_text
+from derive.notation.errors import shortened
 
 HEADING_LIMIT = 2_000
 _ANSWER_WORDS = "response|answer|antwort|antwoord|réponse|respuesta|resposta|risposta"
@@ -30,7 +31,7 @@ _ANY_VALUE = "90817263"
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:
-    texts = [text if len(text) <= 60 else f"{text[:57]}..." for text in map(str, items)]
+    texts = [shortened(str(item), 60) for item in items]
     return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
 
 

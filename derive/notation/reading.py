@@ -12,7 +12,6 @@ from derive.notation.scope import Scope, Shape
 from derive.notation.shapes import shape_of
 from derive.notation.tree import (
     Call,
-    Index,
     Listing,
     Logic,
     Name,
@@ -24,6 +23,7 @@ from derive.notation.tree import (
     is_call,
     map_args,
     relation,
+    unknowns_in,
     walk,
 )
 
@@ -108,18 +108,12 @@ def _statements(listed: Node) -> Node:
         if alike and all(p.args[0] == subject and not free_names(p.args[1]) for p in parts):
             return Logic("or" if sign == "=" else "and", args=tuple(parts), span=listed.span)
     # Two parts about the same lone unknown, as in `x < 0, x > 1`, may be alternatives.
-    alone = [unknowns.pop() for unknowns in map(_unknowns, parts) if len(unknowns) == 1]
+    alone = [unknowns[0] for unknowns in map(unknowns_in, parts) if len(unknowns) == 1]
     if len(set(alone)) < len(alone) or any(isinstance(part, Logic) for part in parts):
         raise NotationError(
             "A comma here could mean and, or it could mean or. Type the word.", listed.span
         )
     return Logic("and", args=tuple(parts), span=listed.span)
-
-
-def _unknowns(node: Node) -> set[Node]:
-    if isinstance(node, Name | Index):
-        return {node}
-    return set().union(*map(_unknowns, node.args))
 
 
 def _both_signs(node: Node) -> Node:

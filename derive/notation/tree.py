@@ -227,6 +227,22 @@ def signs_in(node: Node) -> set[str]:
     return {sign for part in walk(node) if isinstance(part, Relation) for sign in part.signs}
 
 
+def size(node: Node) -> int:
+    return sum(1 for _ in walk(node))
+
+
+def unknowns_in(node: Node) -> list[Node]:
+    """The names and components in the node, each once, in reading order."""
+    if isinstance(node, Name | Index):
+        return [node]
+    return list(dict.fromkeys(unknown for part in node.args for unknown in unknowns_in(part)))
+
+
+def has_calculus(node: Node) -> bool:
+    """Whether a derivative, a limit or a substitution is still to be carried out."""
+    return holds_any(node, (Derivative, Limit, At))
+
+
 def has_decimals(node: Node) -> bool:
     return any(isinstance(part, Number) and part.value.denominator > 1 for part in walk(node))
 

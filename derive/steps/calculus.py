@@ -32,8 +32,9 @@ from derive.notation.tree import (
     Relation,
     Series,
     holds_any,
+    size,
 )
-from derive.steps.forms import ONE, ZERO, component_names, is_numbered, mentions, replaced, size
+from derive.steps.forms import ONE, ZERO, component_names, is_numbered, mentions, replaced
 from derive.steps.gram import Gram, has_open_vector
 from derive.steps.numeric import agree
 

@@ -25,10 +25,6 @@ ZERO, ONE, TWO = number(0), number(1), number(2)
 _FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
-def size(node: Node) -> int:
-    return sum(1 for _ in walk(node))
-
-
 def mentions(node: Node, name: str) -> bool:
     return name in free_names(node)
 
@@ -108,10 +104,6 @@ def decimal(value: Fraction) -> Node:
     whole, rest = divmod(int(abs(value) * 10**12), 10**12)
     digits = Number(abs(value), f"{whole}.{rest:012}".rstrip("0"))
     return negated(digits) if value < 0 else digits
-
-
-def has_decimals(node: Node) -> bool:
-    return any(isinstance(part, Number) and part.value.denominator > 1 for part in walk(node))
 
 
 def neater(node: Node) -> Node:

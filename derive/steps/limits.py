@@ -30,8 +30,8 @@ from derive.notation import (
 )
 from derive.notation.shapes import is_infinite
 from derive.notation.symbolic import from_sympy, to_sympy
-from derive.notation.tree import INFINITY, Limit, Name, Piecewise, Power
-from derive.steps.forms import ZERO, mentions, negated, replaced, size, total
+from derive.notation.tree import INFINITY, Limit, Name, Piecewise, Power, size
+from derive.steps.forms import ZERO, mentions, negated, replaced, total
 from derive.steps.numeric import approximately, sample_points
 from derive.steps.pieces import piece
 

@@ -7,7 +7,7 @@ from math import isclose, isfinite, nan
 from derive.checking import approximate, truth
 from derive.errors import InputError
 from derive.notation import Node, Scope, components, free_names, map_args, number, rational, walk
-from derive.notation.tree import Derivative, Index, Name, Series, entries
+from derive.notation.tree import Derivative, Index, Name, Series, entries, unknowns_in
 from derive.steps.forms import negated, quotient, replaced, total
 
 DIMENSION_TRIED = 3
@@ -25,7 +25,7 @@ def approximately(node: Node, scope: Scope) -> float:
 
 def sample_points(nodes: Sequence[Node]) -> Iterator[dict[Node, Node]]:
     """Values for the unknowns: between 0 and 1, then larger, then negative, then of mixed sign."""
-    unknowns = dict.fromkeys(unknown for node in nodes for unknown in _unknowns(node))
+    unknowns = dict.fromkeys(unknown for node in nodes for unknown in unknowns_in(node))
     for trial in range(_POINTS):
         scale, mixed = (1, 4, -1, -4)[trial % 4], trial // 4 % 2
         yield {
@@ -100,9 +100,3 @@ def _differences(node: Node) -> Node:
         replaced(body, {variable: total(variable, number(step))}) for step in (_STEP, -_STEP)
     )
     return quotient(total(ahead, negated(behind)), number(2 * _STEP))
-
-
-def _unknowns(node: Node) -> list[Node]:
-    if isinstance(node, Name | Index):
-        return [node]
-    return [unknown for part in node.args for unknown in _unknowns(part)]

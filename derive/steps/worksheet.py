@@ -34,10 +34,11 @@ from derive.notation.tree import (
     Name,
     Relation,
     entries,
+    has_decimals,
 )
 from derive.steps.board import Board, Formula
 from derive.steps.evidence import Context, has_calculus
-from derive.steps.forms import decimal, has_decimals, neater
+from derive.steps.forms import decimal, neater
 from derive.steps.gram import has_open_vector
 from derive.steps.numeric import approximately
 from derive.steps.step import Evidence, Link

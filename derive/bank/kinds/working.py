@@ -11,7 +11,7 @@ from derive.bank.draws import split_outside_brackets
 from derive.bank.faults import Faults, Text
 from derive.bank.kinds.mathematics import Mathematics
 from derive.bank.spec import ARROW, LINE_LEAD
-from derive.bank.values import carried_out, has_calculus, is_true, shown
+from derive.bank.values import carried_out, is_true, shown
 from derive.bank.variant import Answers, Mark, Reading
 from derive.errors import InputError
 from derive.notation import (
@@ -24,7 +24,7 @@ from derive.notation import (
     to_unicode,
     walk,
 )
-from derive.notation.tree import At, Divide, holds_any
+from derive.notation.tree import At, Divide, has_calculus, holds_any
 
 _EQUALS = re.compile(r"(?<![<>!=:])=(?![=<>])")
 _FORMS = ("finished", "expanded", "factored")

@@ -17,7 +17,7 @@ from derive.notation import (
     walk,
 )
 from derive.notation.scope import DIMENSION
-from derive.notation.tree import Derivative, Index, Listing, Name, Series, holds_any
+from derive.notation.tree import Derivative, Index, Listing, Name, Series, holds_any, size
 from derive.steps.evidence import Context
 from derive.steps.forms import (
     component_names,
@@ -26,7 +26,6 @@ from derive.steps.forms import (
     pending,
     product,
     replaced,
-    size,
     total,
 )
 from derive.steps.gram import has_open_vector

@@ -17,14 +17,14 @@ from derive.notation import (
     walk,
 )
 from derive.notation.scope import is_vector
-from derive.notation.tree import Add, Derivative, Listing, Multiply, Negate, Piecewise, Series
+from derive.notation.tree import Add, Derivative, Listing, Multiply, Negate, Piecewise, Series, size
 from derive.steps.differentiation.needs import Need, guarded, unsettled
 from derive.steps.differentiation.rules import Rules
 from derive.steps.differentiation.tidying import Tidier
 from derive.steps.differentiation.variable import Rule
 from derive.steps.differentiation.vectors import NoVectorRuleError, with_dots
 from derive.steps.evidence import Context
-from derive.steps.forms import mentions, neater, negated, pending, product, size, total, unused
+from derive.steps.forms import mentions, neater, negated, pending, product, total, unused
 from derive.steps.gram import has_open_vector, without_sums
 from derive.steps.pieces import written_out
 

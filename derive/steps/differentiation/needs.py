@@ -16,9 +16,9 @@ from derive.notation import (
     relation,
     walk,
 )
-from derive.notation.tree import Constant, Derivative, Listing, Logic, Piecewise, Relation
+from derive.notation.tree import Constant, Derivative, Listing, Logic, Piecewise, Relation, size
 from derive.steps.evidence import Context
-from derive.steps.forms import balanced, size
+from derive.steps.forms import balanced
 
 _SIMPLE_SIZE, _MOST_WEIGHED = 12, 8
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}

@@ -32,19 +32,10 @@ from derive.notation.tree import (
     Piecewise,
     Power,
     Series,
+    has_decimals,
     is_call,
 )
-from derive.steps.forms import (
-    ONE,
-    ZERO,
-    decimal,
-    has_decimals,
-    negated,
-    power,
-    product,
-    quotient,
-    total,
-)
+from derive.steps.forms import ONE, ZERO, decimal, negated, power, product, quotient, total
 
 HALF = Fraction(1, 2)
 # Larger powers of numbers are left as they are written.

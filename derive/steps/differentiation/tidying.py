@@ -17,9 +17,10 @@ from derive.notation.tree import (
     Power,
     Series,
     is_call,
+    size,
 )
 from derive.steps.differentiation.terms import MINUS, Algebra, Term, collected
-from derive.steps.forms import ONE, TWO, ZERO, negated, power, product, replaced, size, total
+from derive.steps.forms import ONE, TWO, ZERO, negated, power, product, replaced, total
 
 MOST_TERMS = 60
 MOST_FACTORED_TERMS, MOST_FACTORED_DEGREE = 12, 12
